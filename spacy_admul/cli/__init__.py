@@ -1,0 +1,27 @@
+"""The command line. Commands import their work when called, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from spacy_admul.errors import AdmulError
+
+app = typer.Typer(
+    help="Mark the metaphorical words in a text.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app(prog_name="spacy-admul")
+    except (AdmulError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Training, evaluation and benchmarks. Tagging needs none of this."""

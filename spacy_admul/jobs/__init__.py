@@ -1,0 +1,1 @@
+"""Tagging runs over many files: in one process or on a cluster, and resumable."""

@@ -1,0 +1,1 @@
+"""AdMul in PyTorch, and the wordpiece inputs that it reads."""

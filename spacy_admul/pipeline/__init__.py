@@ -1,0 +1,1 @@
+"""The spaCy component and its thinc model."""

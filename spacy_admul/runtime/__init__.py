@@ -1,0 +1,1 @@
+"""Stored weights, and the engines that run them."""

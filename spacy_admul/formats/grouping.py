@@ -8,6 +8,7 @@ from typing import Any
 from dateutil import parser
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.formats.values import as_text
 
 _PERIOD_LENGTHS = {"year": 4, "month": 7, "day": 10}
 _ORDERS = ("mdy", "dmy")
@@ -83,7 +84,7 @@ class _Column:
             self._others.update(dict.fromkeys(row))
             return ""
         self._found = True
-        return "" if row[name] is None else str(row[name]).strip()
+        return as_text(row[name]).strip()
 
 
 class _DateColumn(_Column):

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spacy_admul.annotations import CONTENT_CLASSES
 from spacy_admul.formats.rates import MIN_DOCS_FOR_INTERVAL, GroupRates
+from spacy_admul.formats.values import as_text
 
 
 def write_report(records: Iterable[dict], path: Path, by: Sequence[str]) -> None:
@@ -42,5 +43,5 @@ def _packed(record: dict, ticket: int) -> list[Any]:
         [m["start"], m["end"], *m["sentence"], m["lemma"], m["pos"], m["score"], m["novelty"]]
         for m in record["metaphors"]
     ]
-    meta = {name: str(value) for name, value in record["meta"].items() if value not in (None, "")}
+    meta = {name: text for name, value in record["meta"].items() if (text := as_text(value))}
     return [record["id"], record["text"], record["n_words"], meta, ticket, metaphors]

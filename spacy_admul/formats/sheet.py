@@ -1,0 +1,145 @@
+"""The coding sheet: one word a row, and a label column for each coder.
+
+Every row holds its whole sentence, so coders can sort, filter and delete rows.
+"""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from spacy_admul.annotations import Sentence
+from spacy_admul.errors import AdmulError
+from spacy_admul.formats.decoding import UTF8, Decoding
+from spacy_admul.formats.grid import column_key
+from spacy_admul.formats.labels import majority, parse_label
+from spacy_admul.formats.spreadsheet import Cell, unguard, write_table
+from spacy_admul.formats.tables import TABLE_SUFFIXES, distinct, find_column, read_table
+from spacy_admul.formats.values import as_text
+
+logger = logging.getLogger(__name__)
+
+_OWN_COLUMNS = ("sentence_no", "word_no", "word", "context", "id")
+_LABEL_COLUMN = re.compile(r"(?:label|coder)(?:[_\d].*)?")
+
+
+@dataclass
+class CodedSentence:
+    words: list[str]
+    meta: dict[str, str]
+    codes: dict[str, list[int | None]] = field(default_factory=dict)
+    """The labels of each coder who has labelled a word of it."""
+
+    def to_sentence(self) -> Sentence:
+        labels = [majority(votes) for votes in zip(*self.codes.values(), strict=True)]
+        return Sentence(self.words, labels, meta=self.meta)
+
+
+def write_sheet(
+    sentences: Sequence[Sentence], path: Path, coders: Sequence[str] = (), prefill: bool = False
+) -> None:
+    """Write what `draw_sentences` gave. Nothing shows the model's answer unless `prefill`."""
+    label_columns = distinct(f"label_{coder}" for coder in coders) or ["label"]
+    others = list(dict.fromkeys(name for sentence in sentences for name in sentence.meta["meta"]))
+    header = ["sentence_no", "word_no", "word", *label_columns, "context", "id"]
+    header = distinct([*header, *(f"meta_{name}" if _clashes(name) else name for name in others)])
+
+    def rows() -> Iterator[list[Cell]]:
+        for number, sentence in enumerate(sentences, 1):
+            shared: list[Cell] = [" ".join(sentence.words), sentence.meta["id"]]
+            shared += [as_text(sentence.meta["meta"].get(name)) for name in others]
+            for i, label in enumerate(sentence.labels):
+                if label is not None:
+                    labels = [label if prefill else None] * len(label_columns)
+                    yield [number, i + 1, sentence.words[i], *labels, *shared]
+
+    write_table(path, header, rows())
+
+
+def is_sheet(path: Path) -> bool:
+    """Whether the file is a table with the columns that only a coding sheet has."""
+    if not path.is_file() or path.suffix.lower() not in TABLE_SUFFIXES:
+        return False
+    try:
+        header = read_table(path, _OWN_COLUMNS, decoding=Decoding(replace=True)).header
+    except AdmulError:
+        return False
+    return {"sentence_no", "word_no"} <= set(map(column_key, header))
+
+
+def read_sheets(paths: Sequence[Path], decoding: Decoding = UTF8) -> list[CodedSentence]:
+    """The sentences that have labels, with the copies of one sample merged.
+
+    Each label column of each file is a coder. `meta["doc"]` is the id of the sentence's text.
+    """
+    sentences: dict[tuple[int, str], CodedSentence] = {}
+    for path in paths:
+        _read_into(sentences, path, decoding, name_file=len(paths) > 1)
+    return [sentence for _, sentence in sorted(sentences.items()) if sentence.codes]
+
+
+def _clashes(name: str) -> bool:
+    key = column_key(name)
+    return key in (*_OWN_COLUMNS, "doc") or bool(_LABEL_COLUMN.fullmatch(key))
+
+
+def _read_into(
+    sentences: dict[tuple[int, str], CodedSentence], path: Path, decoding: Decoding, name_file: bool
+) -> None:
+    table = read_table(path, _OWN_COLUMNS, decoding=decoding)
+    own = [find_column(table.header, [name], name=str(path), role=name) for name in _OWN_COLUMNS]
+    columns = {i: c for i, c in enumerate(table.header) if _LABEL_COLUMN.fullmatch(column_key(c))}
+    coders = {i: f"{path}: {column}" if name_file else column for i, column in columns.items()}
+    others = {i: c for i, c in enumerate(table.header) if i not in own and i not in columns}
+    used: dict[str, set[int]] = {}
+    for row in table.rows:
+        place = f"{path}, line {row.line}"
+        cells = row.cells if path.suffix.lower() == ".xlsx" else list(map(unguard, row.cells))
+        number, position, word, context, doc_id = (cells[i].strip() for i in own if i is not None)
+        if not (number.isdecimal() and position.isdecimal()):
+            raise AdmulError(f"{place}: sentence_no and word_no should be whole numbers.")
+        key = (int(number), context)
+        if key not in sentences:
+            meta = {"doc": doc_id, **{name: cells[i] for i, name in others.items()}}
+            sentences[key] = CodedSentence(context.split(), meta)
+        sentence = sentences[key]
+        index = _word_index(sentence.words, int(position), word, place)
+        for i, coder in coders.items():
+            label = parse_label(cells[i], f"{place}, column {columns[i]!r}")
+            if label is None:
+                continue
+            codes = sentence.codes.setdefault(coder, [None] * len(sentence.words))
+            if codes[index] not in (None, label):
+                raise AdmulError(
+                    f"{place}: an earlier row gives {word!r} another label. Give each coder a "
+                    "column or a file of their own."
+                )
+            codes[index] = label
+            used.setdefault(columns[i], set()).add(label)
+    _check_filled(path, used)
+
+
+def _word_index(words: list[str], position: int, word: str, place: str) -> int:
+    if 1 <= position <= len(words):
+        expected = words[position - 1]
+        # Spreadsheet programs rewrite cells such as "1/2" and "007", so check only letters.
+        if not expected.isalpha() or expected.casefold() == word.casefold():
+            return position - 1
+    raise AdmulError(
+        f"{place}: {word!r} isn't word {position} of its context. Change only the label columns, "
+        "and sort whole rows."
+    )
+
+
+def _check_filled(path: Path, used: dict[str, set[int]]) -> None:
+    if not used:
+        raise AdmulError(
+            f"{path} has no labels yet. In a column named label or label_NAME, write 1 for a "
+            "metaphor and 0 for a literal word."
+        )
+    for column, labels in used.items():
+        if 0 not in labels:
+            logger.warning(
+                f"{path}: column {column!r} has no 0. A blank means unlabelled, not literal."
+            )

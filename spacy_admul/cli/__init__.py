@@ -5,8 +5,8 @@ import sys
 import typer
 
 from spacy_admul.cli.convert import convert
-from spacy_admul.cli.sample import sample
 from spacy_admul.cli.predict import predict
+from spacy_admul.cli.sample import sample
 from spacy_admul.errors import AdmulError
 
 app = typer.Typer(
@@ -17,14 +17,12 @@ app = typer.Typer(
 )
 
 
-app.command()(predict)
-
-
 @app.callback()
 def _group() -> None:
     pass
 
 
+app.command()(predict)
 app.command()(sample)
 app.command()(convert)
 

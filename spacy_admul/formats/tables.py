@@ -1,5 +1,6 @@
 """CSV, TSV and Excel tables as people save them: a header, and rows of strings."""
 
+import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -10,6 +11,8 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.formats import delimited
 from spacy_admul.formats.decoding import UTF8, Decoding
 from spacy_admul.formats.grid import SAMPLE_ROWS, Row, column_key, extent, find_header
+
+logger = logging.getLogger(__name__)
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -61,7 +64,7 @@ def to_table(
 ) -> Table:
     """Find the header. Broken rows are passed on, with their `problem` set.
 
-    Unless `ragged`, a row that ends before its last column among `names` is broken.
+    Unless `ragged`, a short row gets a warning, or is broken if it lacks a column among `names`.
     """
     sample = list(islice(rows, SAMPLE_ROWS))
     at = find_header([row.cells for row in sample], names)
@@ -140,6 +143,7 @@ def _unbroken(row: Row) -> Row:
 def _aligned(rows: Iterable[Row], name: str, kept: list[int], shortest: int) -> Iterator[Row]:
     width = kept[-1] + 1
     dropped = sorted(set(range(width)).difference(kept))
+    warn_if_short = shortest > 0
     for row in rows:
         cells = row.cells
         filled = extent(cells)
@@ -149,8 +153,14 @@ def _aligned(rows: Iterable[Row], name: str, kept: list[int], shortest: int) -> 
             padded = cells + [""] * (width - len(cells))
             if filled > width or len(cells) < shortest or any(padded[i].strip() for i in dropped):
                 yield row._replace(
-                    problem=f"{name}, line {row.line}: its {len(cells)} cells don't line up with "
-                    f"the header's {len(kept)} columns."
+                    problem=f"{name}, line {row.line}: the row doesn't line up with the header "
+                    f"(cells: {len(cells)}, columns: {len(kept)})."
                 )
-            else:
-                yield row._replace(cells=[padded[i] for i in kept])
+                continue
+            if warn_if_short and len(cells) < width:
+                warn_if_short = False
+                logger.warning(
+                    f"{name}, line {row.line}: the row has fewer cells than the header. Here and "
+                    "below, such rows are read as ending in blank cells."
+                )
+            yield row._replace(cells=[padded[i] for i in kept])

@@ -1,0 +1,152 @@
+"""The work on one batch, the same in a plain run and on a cluster: pieces in, bytes out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+
+from spacy_admul import __version__
+from spacy_admul.errors import AdmulError
+from spacy_admul.formats import docbin, treebank
+from spacy_admul.formats.batching import batched
+from spacy_admul.formats.metadata import MetaTable, add_columns
+from spacy_admul.formats.pieces import Piece, Text
+from spacy_admul.formats.records import Record, add_doc, new_record, to_json_lines
+from spacy_admul.jobs.passages import passages
+
+# About 50,000 words: enough to keep the encoder efficient, and little to lose in a crash.
+BATCH_CHARACTERS = 300_000
+MAX_VOCABULARY = 200_000
+TOKEN_SUFFIXES = (".conllu", ".spacy")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a worker needs to know."""
+
+    detector: dict[str, Any] = field(default_factory=dict)
+    match: re.Pattern[str] | None = None
+    meta: MetaTable | None = None
+    path_columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    """What `--name-pattern` found, by the source's name."""
+    skip_bad: bool = False
+    token_suffix: str | None = None
+    """The output's extension, if it is one of TOKEN_SUFFIXES."""
+
+
+@dataclass
+class Batch:
+    pieces: list[Piece]
+    position: int
+    """Roughly how many bytes of the input have been read, this batch included."""
+
+
+@dataclass
+class Result:
+    position: int
+    records: bytes = b""
+    tokens: bytes = b""
+    """The batch in the plan's token format, if it has one."""
+    counts: Counter[str] = field(default_factory=Counter)
+    skipped: list[str] = field(default_factory=list)
+
+
+def load_pipeline(settings: dict[str, Any]) -> Language:
+    from spacy_admul.pipeline.detector import make_nlp
+
+    return make_nlp(**settings)
+
+
+class Tagger:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._nlp = load_pipeline(plan.detector)
+        self._use_tokenizer(self._nlp.tokenizer)
+        detector: Any = self._nlp.get_pipe("admul")
+        self.settings: dict[str, Any] = {**detector.describe(), "version": __version__}
+
+    def tag_all(self, batches: Iterable[Batch]) -> Iterator[Result]:
+        return map(self.tag, batches)
+
+    def tag(self, batch: Batch) -> Result:
+        result = Result(batch.position, counts=Counter(read=len(batch.pieces)))
+        texts = list(self._texts(batch.pieces, result))
+        records = [new_record(text) for text in texts]
+        docs = []
+        lang, has_novelty = self.settings["lang"], self.settings["has_novelty"]
+        units = self._tokenized(texts, records)
+        for group in batched(units, lambda unit: len(unit[0]), BATCH_CHARACTERS // 3):
+            tagged = self._nlp.pipe((doc for doc, _, _ in group), batch_size=len(group))
+            for doc, (_, record, offset) in zip(tagged, group, strict=True):
+                add_doc(record, doc, offset, lang=lang, has_novelty=has_novelty)
+                if self._plan.token_suffix:
+                    docs.append(doc)
+        result.records = to_json_lines(records)
+        if self._plan.token_suffix == ".conllu":
+            result.tokens = "".join(map(treebank.to_conllu, texts, docs, records)).encode()
+        elif self._plan.token_suffix == ".spacy":
+            result.tokens = docbin.to_part(zip(texts, docs, strict=True))
+        result.counts.update(
+            texts=len(records),
+            words=sum(record["n_words"] for record in records),
+            metaphors=sum(record["n_metaphors"] for record in records),
+            skipped=len(result.skipped),
+        )
+        return result
+
+    def _texts(self, pieces: list[Piece], result: Result) -> Iterator[Text]:
+        plan = self._plan
+        for piece in pieces:
+            try:
+                text = piece.parse()
+            except AdmulError as error:
+                if not plan.skip_bad:
+                    raise AdmulError(
+                        f"{error}\nTo go on past broken rows, use --skip-bad."
+                    ) from None
+                result.skipped.append(str(error))
+                continue
+            if text.repaired:
+                result.counts["repaired"] += 1
+            if plan.match and not plan.match.search(text.text):
+                result.counts["unmatched"] += 1
+                continue
+            if plan.path_columns:
+                add_columns(text, plan.path_columns[piece.source.name])
+            if plan.meta:
+                columns = plan.meta.find(text, piece.source)
+                result.counts["without_meta"] += columns is None
+                add_columns(text, columns or plan.meta.blank)
+            yield text
+
+    def _tokenized(
+        self, texts: list[Text], records: list[Record]
+    ) -> Iterator[tuple[Doc, Record, int]]:
+        for text, record in zip(texts, records, strict=True):
+            if text.make_doc:
+                yield text.make_doc(self._bounded_tokenizer().vocab), record, 0
+            elif self._plan.token_suffix:
+                yield self._bounded_tokenizer()(text.text), record, 0
+            else:
+                for offset, passage in passages(text.text, self._tokenizer):
+                    yield self._bounded_tokenizer()(passage), record, offset
+
+    def _bounded_tokenizer(self) -> Any:
+        """A vocabulary never forgets a word, so start another when it is large.
+
+        `nlp.memory_zone` would bound it too, but turns off the tokenizer's cache.
+        """
+        if len(self._tokenizer.vocab.strings) > MAX_VOCABULARY:
+            self._use_tokenizer(spacy.blank(self._nlp.lang).tokenizer)
+        return self._tokenizer
+
+    def _use_tokenizer(self, tokenizer: Any) -> None:
+        if isinstance(tokenizer, Tokenizer):
+            tokenizer.max_cache_size = MAX_VOCABULARY
+        self._tokenizer: Any = tokenizer

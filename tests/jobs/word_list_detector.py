@@ -1,0 +1,78 @@
+"""A detector that marks a few known words, for testing everything around the model."""
+
+import os
+import signal
+from pathlib import Path
+
+import numpy as np
+import spacy
+
+from spacy_admul import annotations
+from spacy_admul.jobs import tagging
+from spacy_admul.sentences import sentence_bounds
+
+CLASSES = {"soared": "VERB", "rose": "VERB", "flood": "NOUN", "storms": "NOUN"}
+# Names a file that holds a signal. The first process to tag "HALT" takes it, and gets the signal.
+HALT_FILE = "ADMUL_TEST_HALT_FILE"
+SMALL_BATCH = 2_000
+
+
+class WordListDetector:
+    def __init__(self, nlp, name, threshold, has_novelty):
+        self.threshold, self.has_novelty = threshold, has_novelty
+
+    def describe(self):
+        return {
+            "weights_hash": "0",
+            "threshold": self.threshold,
+            "has_novelty": self.has_novelty,
+            "lang": "en",
+        }
+
+    def __call__(self, doc):
+        words = [token.lower_ for token in doc]
+        if "halt" in words and HALT_FILE in os.environ:
+            halt(Path(os.environ[HALT_FILE]))
+        scores = np.array([0.9 * (word in CLASSES) for word in words])
+        # Like a real model's, a score depends on its sentence.
+        for start, end in sentence_bounds(doc):
+            scores[start:end] += 0.1 / (end - start)
+        is_word = annotations.word_mask(doc)
+        marked = is_word & (scores >= self.threshold)
+        annotations.write_predictions(
+            doc,
+            scores=scores,
+            marked=marked,
+            n_words=int(is_word.sum()),
+            novelty=np.full(len(doc), 0.25) if self.has_novelty else None,
+            word_classes=[CLASSES.get(words[i], "X") for i in np.flatnonzero(marked)],
+            spans_key="metaphors",
+            prefix="",
+        )
+        return doc
+
+
+def halt(path):
+    if path.exists():
+        name = path.read_text()
+        path.unlink()
+        signal.raise_signal(signal.Signals[name])
+
+
+@spacy.Language.factory("word_list_detector")
+def make_detector(nlp, name, threshold: float, has_novelty: bool):
+    return WordListDetector(nlp, name, threshold, has_novelty)
+
+
+def load_pipeline(settings):
+    nlp = spacy.blank("en")
+    config = {
+        "threshold": settings.get("threshold", 0.5),
+        "has_novelty": settings.get("weights") != "no-novelty",
+    }
+    nlp.add_pipe("word_list_detector", name="admul", config=config)
+    return nlp
+
+
+def dask_setup(worker):
+    tagging.load_pipeline = load_pipeline

@@ -26,7 +26,7 @@ def predict(
     inputs: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="INPUT...",
+            metavar="INPUT",
             help="Files or folders: txt, csv, tsv, xlsx, jsonl, parquet, docx, pdf, conllu, "
             "spacy. With - or no input, standard input is read.",
         ),

@@ -44,7 +44,7 @@ def add_doc(record: Record, doc: Doc, offset: int, *, lang: str, has_novelty: bo
         record["n_words"] += int(np.count_nonzero(word_mask(doc)))
         return
     # Reading user_data is what `token._.x` does, at a tenth of the cost.
-    data = doc.user_data
+    data: dict[Any, Any] = doc.user_data
     # The rate gives the detector's own count, and is far cheaper than finding the words again.
     record["n_words"] += round(len(marked) / data["._.", "metaphor_rate", None, None])
     record["n_metaphors"] += len(marked)

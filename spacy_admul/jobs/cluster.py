@@ -12,6 +12,7 @@ from typing import Any
 
 import dask
 from distributed import Client, Future, KilledWorker
+from distributed.comm import resolve_address
 
 from spacy_admul import __version__
 from spacy_admul.errors import AdmulError
@@ -64,7 +65,11 @@ class ClusterTagger:
 
 @contextmanager
 def connect(address: str, plan: Plan) -> Iterator[ClusterTagger]:
+    # It would log a traceback for a lost scheduler, which is reported below.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
+        # A Client with a malformed address takes long to give up, and prints a traceback.
+        resolve_address(address)
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise AdmulError(f"Can't reach a Dask scheduler at {address}: {error}") from error

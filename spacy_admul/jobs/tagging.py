@@ -1,5 +1,6 @@
 """The work on one batch, the same in a plain run and on a cluster: pieces in, bytes out."""
 
+import gc
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -143,7 +144,8 @@ class Tagger:
         `nlp.memory_zone` would bound it too, but turns off the tokenizer's cache.
         """
         if len(self._tokenizer.vocab.strings) > MAX_VOCABULARY:
-            self._use_tokenizer(spacy.blank(self._nlp.lang).tokenizer)
+            self._use_tokenizer(spacy.blank(self.settings["lang"]).tokenizer)
+            gc.collect()  # Old vocabularies are in cycles, and Python can't see how large they are.
         return self._tokenizer
 
     def _use_tokenizer(self, tokenizer: Any) -> None:

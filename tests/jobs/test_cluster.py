@@ -1,3 +1,4 @@
+import socket
 from pathlib import Path
 
 import pytest
@@ -48,3 +49,12 @@ def test_no_record_is_lost_or_doubled_when_a_worker_is_killed(predict, posts, cl
     halt_with("SIGKILL")
     predict(posts, "-o", "out.jsonl", "--cluster", cluster)
     assert Path("out.jsonl").read_bytes() == Path("plain.jsonl").read_bytes()
+
+
+def test_a_scheduler_that_cannot_be_reached(predict, monkeypatch):
+    monkeypatch.setattr("spacy_admul.jobs.cluster._CONNECT_SECONDS", 0.2)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for scheme in ("tcp", "http"):
+            address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
+            assert "Can't reach a Dask" in predict.error("--text", "a", "--cluster", address)

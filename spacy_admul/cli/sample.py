@@ -21,12 +21,16 @@ def sample(
     prefill: Annotated[
         bool, typer.Option("--prefill", help="Fill in the model's labels, to be corrected.")
     ] = False,
+    exclude: Annotated[
+        list[Path] | None,
+        typer.Option(help="Leave out this earlier sheet's sentences. Repeatable."),
+    ] = None,
     lang: Annotated[str, typer.Option(help="The texts' language, for the tokenizer.")] = "en",
 ) -> None:
     """Draw random sentences into a sheet for coding, one word a row."""
     from spacy_admul.formats.records import read_records
     from spacy_admul.formats.sampling import draw_sentences
-    from spacy_admul.formats.sheet import write_sheet
+    from spacy_admul.formats.sheet import read_contexts, write_sheet
     from spacy_admul.formats.tables import TABLE_SUFFIXES
     from spacy_admul.jobs.staging import staged
 
@@ -34,7 +38,8 @@ def sample(
         raise AdmulError(f"{output} exists, and may hold someone's coding. Choose another name.")
     if output.suffix.lower() not in TABLE_SUFFIXES:
         raise AdmulError(f"{output} should end in one of {', '.join(TABLE_SUFFIXES)}.")
-    sentences = draw_sentences(read_records(results), n, seed, lang)
+    taken = {context for sheet in exclude or () for context in read_contexts(sheet)}
+    sentences = draw_sentences(read_records(results), n, seed, lang, taken)
     if not sentences:
         raise AdmulError(f"{results} has no sentences to draw.")
     output.parent.mkdir(parents=True, exist_ok=True)

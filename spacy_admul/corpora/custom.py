@@ -1,7 +1,7 @@
 """Users' own labelled data, in whichever of the formats that we read."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
@@ -82,7 +82,7 @@ def _read_lines(path: Path, decoding: Decoding) -> list[str]:
         return decoding.mend("".join(decoding.lines(stream, str(path))), str(path)).split("\n")
 
 
-def _read_marked(texts: dict[Path, Sequence[str]]) -> list[Sentence]:
+def _read_marked(texts: dict[Path, list[str]]) -> list[Sentence]:
     """Each file is a document, unless it is the only one."""
     sentences, unmarked = [], []
     for path, lines in texts.items():

@@ -130,5 +130,5 @@ def _with_interval(rate: dict) -> str:
 
 
 def _table(rows: Sequence[Sequence[Any]], header: list[str]) -> str:
-    aligns = ["l", *"r" * (len(header) - 1)]
+    aligns: list[Any] = ["l", *"r" * (len(header) - 1)]
     return table(rows, header=header, divider=True, aligns=aligns, max_col=1000).strip("\n")

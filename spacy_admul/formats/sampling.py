@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import numpy as np
 import spacy
@@ -14,30 +14,38 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.sentences import sentence_bounds
 
 
-def draw_sentences(records: Iterable[dict], n: int, seed: int, lang: str = "en") -> list[Sentence]:
+def draw_sentences(
+    records: Iterable[dict], n: int, seed: int, lang: str = "en", exclude: Container[str] = ()
+) -> list[Sentence]:
     """Up to `n` sentences in random order, each as likely as any other, marked or not.
 
     Words carry the model's labels, and other tokens None. `meta` has the record's `id` and `meta`.
-    A larger `n` with the same seed starts with the same sentences.
+    A larger `n` with the same seed starts with the same sentences. `exclude` has sentences to leave
+    out, with single spaces between their tokens.
     """
     try:
         tokenizer = spacy.blank(lang).tokenizer
     except ImportError as error:
         raise AdmulError(f"spaCy can't load the language {lang!r}: {error}") from None
     generator = random.Random(seed)
-    drawn = heapq.nsmallest(n, _candidates(records, tokenizer), key=lambda _: generator.random())
+    candidates = _candidates(records, tokenizer, exclude)
+    drawn = heapq.nsmallest(n, candidates, key=lambda _: generator.random())
     return [_labelled(*candidate) for candidate in drawn]
 
 
 def _candidates(
-    records: Iterable[dict], tokenizer: Tokenizer
+    records: Iterable[dict], tokenizer: Tokenizer, exclude: Container[str]
 ) -> Iterator[tuple[dict, Span, np.ndarray]]:
     for record in records:
         doc = tokenizer(record["text"])
         is_word = word_mask(doc)
         for start, end in sentence_bounds(doc):
-            if is_word[start:end].any():
-                yield record, doc[start:end], is_word
+            sentence = doc[start:end]
+            is_excluded = (
+                exclude and " ".join(t.text for t in sentence if not t.is_space) in exclude
+            )
+            if is_word[start:end].any() and not is_excluded:
+                yield record, sentence, is_word
 
 
 def _labelled(record: dict, sentence: Span, is_word: np.ndarray) -> Sentence:

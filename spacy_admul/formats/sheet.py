@@ -15,7 +15,7 @@ from spacy_admul.formats.decoding import UTF8, Decoding
 from spacy_admul.formats.grid import column_key
 from spacy_admul.formats.labels import majority, parse_label
 from spacy_admul.formats.spreadsheet import Cell, unguard, write_table
-from spacy_admul.formats.tables import TABLE_SUFFIXES, distinct, find_column, read_table
+from spacy_admul.formats.tables import TABLE_SUFFIXES, Table, distinct, find_column, read_table
 from spacy_admul.formats.values import as_text
 
 logger = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def is_sheet(path: Path) -> bool:
     if not path.is_file() or path.suffix.lower() not in TABLE_SUFFIXES:
         return False
     try:
-        header = read_table(path, _OWN_COLUMNS, decoding=Decoding(replace=True)).header
+        header = _open(path, Decoding(replace=True)).header
     except AdmulError:
         return False
     return {"sentence_no", "word_no"} <= set(map(column_key, header))
@@ -79,6 +79,25 @@ def read_sheets(paths: Sequence[Path], decoding: Decoding = UTF8) -> list[CodedS
     return [sentence for _, sentence in sorted(sentences.items()) if sentence.codes]
 
 
+def read_contexts(path: Path) -> set[str]:
+    """The sentences of a sheet, coded or not."""
+    table = _open(path, UTF8)
+    column = _own_columns(table, path)[_OWN_COLUMNS.index("context")]
+    return {row.cells[column].strip() for row in table.rows}
+
+
+def _open(path: Path, decoding: Decoding) -> Table:
+    table = read_table(path, _OWN_COLUMNS, decoding=decoding)
+    if path.suffix.lower() != ".xlsx":
+        table.rows = (row._replace(cells=list(map(unguard, row.cells))) for row in table.rows)
+    return table
+
+
+def _own_columns(table: Table, path: Path) -> list[int]:
+    found = (find_column(table.header, [name], name=str(path), role=name) for name in _OWN_COLUMNS)
+    return [column for column in found if column is not None]
+
+
 def _clashes(name: str) -> bool:
     key = column_key(name)
     return key in (*_OWN_COLUMNS, "doc") or bool(_LABEL_COLUMN.fullmatch(key))
@@ -87,16 +106,15 @@ def _clashes(name: str) -> bool:
 def _read_into(
     sentences: dict[tuple[int, str], CodedSentence], path: Path, decoding: Decoding, name_file: bool
 ) -> None:
-    table = read_table(path, _OWN_COLUMNS, decoding=decoding)
-    own = [find_column(table.header, [name], name=str(path), role=name) for name in _OWN_COLUMNS]
+    table = _open(path, decoding)
+    own = _own_columns(table, path)
     columns = {i: c for i, c in enumerate(table.header) if _LABEL_COLUMN.fullmatch(column_key(c))}
     coders = {i: f"{path}: {column}" if name_file else column for i, column in columns.items()}
     others = {i: c for i, c in enumerate(table.header) if i not in own and i not in columns}
     used: dict[str, set[int]] = {}
     for row in table.rows:
-        place = f"{path}, line {row.line}"
-        cells = row.cells if path.suffix.lower() == ".xlsx" else list(map(unguard, row.cells))
-        number, position, word, context, doc_id = (cells[i].strip() for i in own if i is not None)
+        place, cells = f"{path}, line {row.line}", row.cells
+        number, position, word, context, doc_id = (cells[i].strip() for i in own)
         if not (number.isdecimal() and position.isdecimal()):
             raise AdmulError(f"{place}: sentence_no and word_no should be whole numbers.")
         key = (int(number), context)

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 from spacy_admul.cli import app
 from spacy_admul.corpora.docbin import read_docbin
 from spacy_admul.errors import AdmulError
+from spacy_admul.formats.sheet import read_contexts
 
 
 def run(*arguments):
@@ -40,3 +41,12 @@ def test_nothing_to_draw(tmp_path):
     with pytest.raises(AdmulError, match="no sentences"):
         run("sample", results(tmp_path, "", []), "-o", tmp_path / "sheet.csv")
     assert not (tmp_path / "sheet.csv").exists()
+
+
+def test_a_second_sample_can_leave_out_the_first(tmp_path):
+    records = results(tmp_path, " ".join(f"= Post\n{n} is here." for n in range(10)), [])
+    first, second = tmp_path / "first.csv", tmp_path / "second.xlsx"
+    run("sample", records, "--n", 4, "-o", first)
+    run("sample", records, "--exclude", first, "-o", second)
+    assert (len(read_contexts(first)), len(read_contexts(second))) == (4, 6)
+    assert read_contexts(first).isdisjoint(read_contexts(second))

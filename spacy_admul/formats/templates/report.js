@@ -40,7 +40,7 @@ function highlight(m) {
   const details = [m.lemma, m.pos, `score ${m.score.toFixed(2)}`];
   if (m.novelty !== null) details.push(`novelty ${m.novelty.toFixed(2)}`);
   const title = details.filter(Boolean).join(" · ");
-  const mark = element("mark", { title }, m.doc.text.slice(m.start, m.end));
+  const mark = element("mark", { title, tabIndex: -1 }, m.doc.text.slice(m.start, m.end));
   mark.style.setProperty("--novelty", m.novelty ?? 0.3);
   return mark;
 }
@@ -155,7 +155,7 @@ function draw(rowsWanted) {
     (chosenGroup ? `, in ${chosenGroup.name}` : "");
   drawRates(counts, filtered, rowsWanted);
   drawFrequent(metaphors, filters.classes);
-  fill($("#novel > ol"), byNovelty, 8, drawUse);
+  fill($("#novel > ol"), byNovelty, 6, drawUse);
   fill($("#texts > ol"), passages, 15, (passage) => drawPassage(passage, filters.pattern));
 }
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from spacy_admul.annotations import Sentence
+from spacy_admul.errors import AdmulError
+from spacy_admul.formats.grid import extent
 from spacy_admul.formats.labels import LABELS, parse_label
 
 _TAG = re.compile(r"O|[BI](?:-\S+)?")
@@ -24,22 +26,34 @@ def looks_like_bio(lines: Sequence[str]) -> bool:
 
 def read_bio(lines: Sequence[str], name: str) -> Iterator[Sentence]:
     """The token is the first column. A line with no tag is an unlabelled token."""
+    rows = _token_rows(lines)
+    tag_column = max([2, *map(extent, rows.values())]) - 1
     meta: dict[str, str] = {}
-    may_be_header = True
     for _, block in groupby(enumerate(lines, 1), key=lambda item: not item[1].strip()):
         words, labels = [], []
         for number, line in block:
             if document := _NEW_DOCUMENT.match(line):
                 meta = {"doc": (document[1] or f"{name}:{number}").strip()}
-            elif line.strip() and not _is_comment(line):
-                if not (may_be_header and _HEADER.fullmatch(line.strip())):
-                    word, *others = line.split("\t") if "\t" in line else line.split()
-                    words.append(word.strip())
-                    tag = others[-1] if others else ""
-                    labels.append(parse_label(tag.strip(), f"{name}, line {number}"))
-                may_be_header = False
+            elif cells := rows.get(number):
+                place = f"{name}, line {number}"
+                if not cells[0].strip():
+                    raise AdmulError(f"{place}: the first column, for the token, is empty.")
+                words.append(cells[0].strip())
+                labels.append(parse_label("".join(cells[tag_column : tag_column + 1]), place))
         if words:
             yield Sentence(words, labels, meta=dict(meta))
+
+
+def _token_rows(lines: Sequence[str]) -> dict[int, list[str]]:
+    """The cells of each line that holds a token, by line number."""
+    rows = [
+        (number, line)
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not _is_comment(line) and not _NEW_DOCUMENT.match(line)
+    ]
+    if rows and _HEADER.fullmatch(rows[0][1].strip()):
+        del rows[0]
+    return {number: line.split("\t") if "\t" in line else line.split() for number, line in rows}
 
 
 def _is_comment(line: str) -> bool:

@@ -12,7 +12,7 @@ from spacy_admul.annotations import Sentence
 from spacy_admul.corpora.marked import parse_marked
 from spacy_admul.errors import AdmulError
 from spacy_admul.formats.decoding import Decoding
-from spacy_admul.formats.labels import majority, parse_label
+from spacy_admul.formats.labels import majority, parse_label, whole_number
 from spacy_admul.formats.tables import find_column, read_table
 
 _USUAL_NAMES = {
@@ -126,8 +126,8 @@ def _target(row: _Row, words: Sequence[str]) -> range:
     cell = row.cells.get("index") or row.cells.get("span")
     if not cell:
         return _find_target(row, words)
-    if "index" in row.cells and cell.isdecimal():
-        start, end = int(cell), int(cell) + 1
+    if "index" in row.cells and (index := whole_number(cell)) is not None:
+        start, end = index, index + 1
     elif span := _SPAN.fullmatch(cell):
         start, end = int(span[1]), int(span[2])
     else:
@@ -160,11 +160,11 @@ def _check_counted_from_zero(rows: Sequence[_Row]) -> None:
     """Indexes that count from 1 would put every label on the next word, unnoticed."""
     n_at_index = n_before = 0
     for row in rows:
-        index, target = row.cells.get("index", ""), row.cells.get("target", "")
-        if index.isdecimal() and target:
+        at, target = whole_number(row.cells.get("index", "")), row.cells.get("target", "")
+        if at is not None and target:
             # The target may be a lemma, so compare how the words begin.
             stems = [word[:3] for word in _bare(row.cells["sentence"].split())]
-            stem, at = _bare([target])[0][:3], int(index)
+            stem = _bare([target])[0][:3]
             n_at_index += stem in stems[at : at + 1]
             n_before += stem in stems[at - 1 : at]
     if n_before > n_at_index:

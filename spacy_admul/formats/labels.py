@@ -1,4 +1,4 @@
-"""Labels as people write them."""
+"""Labels, and the places that they are for, as people write them."""
 
 from collections.abc import Iterable
 
@@ -23,6 +23,12 @@ def parse_label(cell: str, place: str) -> int | None:
             f"{place}: {cell!r} isn't a label. Write 1 or B-METAPHOR for a metaphor, 0 or O for a "
             "literal word, and nothing for an unlabelled one."
         ) from None
+
+
+def whole_number(cell: str) -> int | None:
+    """pandas writes 3 as 3.0 in a column that has a gap."""
+    digits = cell.removesuffix(".0")
+    return int(digits) if digits.isdecimal() else None
 
 
 def majority(labels: Iterable[int | None]) -> int | None:

@@ -13,7 +13,7 @@ from spacy_admul.annotations import Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.formats.decoding import UTF8, Decoding
 from spacy_admul.formats.grid import column_key
-from spacy_admul.formats.labels import majority, parse_label
+from spacy_admul.formats.labels import majority, parse_label, whole_number
 from spacy_admul.formats.spreadsheet import Cell, unguard, write_table
 from spacy_admul.formats.tables import TABLE_SUFFIXES, Table, distinct, find_column, read_table
 from spacy_admul.formats.values import as_text
@@ -114,15 +114,16 @@ def _read_into(
     used: dict[str, set[int]] = {}
     for row in table.rows:
         place, cells = f"{path}, line {row.line}", row.cells
-        number, position, word, context, doc_id = (cells[i].strip() for i in own)
-        if not (number.isdecimal() and position.isdecimal()):
+        *numbers, word, context, doc_id = (cells[i].strip() for i in own)
+        number, position = map(whole_number, numbers)
+        if number is None or position is None:
             raise AdmulError(f"{place}: sentence_no and word_no should be whole numbers.")
-        key = (int(number), context)
+        key = (number, " ".join(context.split()))
         if key not in sentences:
             meta = {"doc": doc_id, **{name: cells[i] for i, name in others.items()}}
             sentences[key] = CodedSentence(context.split(), meta)
         sentence = sentences[key]
-        index = _word_index(sentence.words, int(position), word, place)
+        index = _word_index(sentence.words, position, word, place)
         for i, coder in coders.items():
             label = parse_label(cells[i], f"{place}, column {columns[i]!r}")
             if label is None:

@@ -30,6 +30,8 @@ def save(tmp_path):
         ("a.TSV", "\ufeffToken\tTag\r\nPrices\to\r\nsoared\tb-met\r\nagain\t\r\n", [0, 1, None]),
         ("a.txt", "# a comment\nPrices NOUN O\nsoared VERB B\nagain ADV I", [0, 1, 1]),
         ("a.tsv", "Prices\t0\nsoared\t1\nagain\n", [0, 1, None]),
+        ("a.tsv", "Prices\tN\tO\t\nsoared\tV\tB\t\nagain\tN\t\t\n", [0, 1, None]),
+        ("a.csv", "sentence,verb_idx,label\nPrices soared again,1.0,1.0\n", [None, 1, None]),
         ("a.conll", "Prices X 0\nsoared X 1\nagain X _\n", [0, 1, None]),
         ("a.csv", "Sentence ID,Token,Tag\n1,Prices,O\n1,soared,B\n1,again,\n", [0, 1, None]),
         ("a.txt", "\nPrices  M_soared again\r\n\r\n", [0, 1, 0]),
@@ -117,6 +119,7 @@ def test_another_encoding(save):
     [
         ("a.txt", "Plain text, never labelled.", "neither M_ marks nor"),
         ("a.tsv", "It\tO\nParis\tB-LOC\n", "line 2: 'B-LOC' isn't a label"),
+        ("a.tsv", "It\tO\n\tO\n", "line 2: the first column"),
         ("a.csv", "id,text\n1,Plain text\n", "neither a 'label' column nor M_"),
         ("a.csv", "a,b\n1,2\n", "needs a column 'sentence'.*'a', 'b'"),
         ("a.csv", "sentence,label\nIt soared,1\n", "which word"),

@@ -70,7 +70,10 @@ def _shown(cell: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
-        return unescape(value).replace("\r\n", "\n")
+        if "_x" in value:
+            # Some programs escape an emoji as its two halves.
+            value = unescape(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return value.replace("\r\n", "\n")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():

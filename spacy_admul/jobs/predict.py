@@ -95,8 +95,9 @@ def _run_saved(
 
 
 def _check(job: Job) -> None:
-    read_paths = [source.path for source in job.sources if source.path]
-    job.outputs.check(read_paths + ([job.meta] if job.meta else []))
+    # Standard input may be a file too, if the shell redirects it.
+    read_paths = [s.path or Path("/dev/stdin") for s in job.sources if s.text is None]
+    job.outputs.check([path for path in (*read_paths, job.meta) if path and path.exists()])
     if job.resume and not job.outputs.results:
         raise AdmulError("--resume needs the -o of the run that stopped.")
     if job.resume and not _can_reread(job.sources):

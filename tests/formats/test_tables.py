@@ -102,12 +102,12 @@ def test_excel_cells_read_as_shown(tmp_path, caplog):
     sheet.append([None, "Posts of 1961"])
     sheet.append([])
     sheet.append([None, "id", "Text", "day", "likes"])
-    sheet.append([None, 7, "One_x000D_\ntwo", datetime.datetime(1961, 1, 30), 12.0])
+    sheet.append([None, 7, "One_x000D_\n_xD83D__xDE00_", datetime.datetime(1961, 1, 30), 12.0])
     sheet["B4"].number_format = "000"
     workbook.save(tmp_path / "posts.xlsx")
     table = read_table(tmp_path / "posts.xlsx", ["text"])
     assert table.header == ["id", "Text", "day", "likes"]
-    assert [row[:2] for row in table.rows] == [(4, ["007", "One\ntwo", "1961-01-30", "12"])]
+    assert [row[:2] for row in table.rows] == [(4, ["007", "One\n😀", "1961-01-30", "12"])]
     assert "reading the sheet 'Posts', and not 'Sheet'" in caplog.text
     assert read_table(tmp_path / "posts.xlsx", sheet="sheet").header == ["About this file"]
     with pytest.raises(AdmulError, match="Its sheets are 'Sheet', 'Posts'"):

@@ -1,3 +1,13 @@
-from setuptools import setup
+from setuptools import find_packages, setup
 
-setup()
+# The workflow lives at the top of the repository, and is installed as spacy_admul/project/.
+setup(
+    packages=[*find_packages(include=["spacy_admul*"]), "spacy_admul.project"],
+    package_dir={"spacy_admul.project": "."},
+    package_data={
+        "": ["templates/*"],
+        "spacy_admul": ["py.typed", "weights/*/*"],
+        "spacy_admul.project": ["project.yml", "configs/*.cfg"],
+    },
+    include_package_data=False,
+)

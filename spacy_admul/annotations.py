@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span, Token
+from spacy.training import Example
 from spacy.vocab import Vocab
 
 METAPHOR = "METAPHOR"
@@ -96,6 +97,20 @@ def write_predictions(
             data["._.", novel, offsets[i], None] = float(novelty[i])
     data["._.", prefix + "metaphor_rate", None, None] = len(indices) / n_words if n_words else 0.0
     doc.spans[spans_key] = [Span(doc, start, end, METAPHOR) for start, end in runs(marked)]
+
+
+def read_field(doc: Doc, name: str) -> list[Any]:
+    """A token extension's stored value for each token, 0 where there is none."""
+    offsets = doc.to_array("IDX").tolist()
+    return [doc.user_data.get(("._.", name, offset, None), 0) for offset in offsets]
+
+
+def has_gold_tokens(example: Example) -> bool:
+    """Whether both Docs are cut alike, which spares spaCy's slow alignment."""
+    ours, gold = example.predicted, example.reference
+    return len(ours) == len(gold) and all(
+        a.orth == b.orth or a.text.lower() == b.text.lower() for a, b in zip(ours, gold, strict=True)
+    )
 
 
 @dataclass

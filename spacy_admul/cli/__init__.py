@@ -4,9 +4,12 @@ import sys
 
 import typer
 
+from spacy_admul.cli import fetch, workflow
 from spacy_admul.cli.convert import convert
+from spacy_admul.cli.evaluate import evaluate
 from spacy_admul.cli.predict import predict
 from spacy_admul.cli.sample import sample
+from spacy_admul.cli.train import train
 from spacy_admul.errors import AdmulError
 
 app = typer.Typer(
@@ -17,14 +20,13 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _group() -> None:
-    pass
-
-
 app.command()(predict)
 app.command()(sample)
+app.command()(evaluate)
+app.command()(train)
 app.command()(convert)
+app.add_typer(fetch.app, name="fetch")
+app.add_typer(workflow.app, name="workflow")
 
 
 def main() -> None:

@@ -1,0 +1,236 @@
+title: spacy-admul
+description: >-
+  Trains, scores and packages metaphor detectors. To change a variable, name the folder:
+  `spacy project run all . --vars.device cuda`.
+
+vars:
+  encoder: FacebookAI/roberta-base
+  device: cpu
+  # Further options for `spacy train`, such as "--training.max_steps 500".
+  overrides: ""
+  # Sentences to keep of each set, for a trial; 0 keeps all.
+  limit: 0
+  # Where `accurate` and `fast` are written, and where `fast` finds its teacher.
+  weights: spacy_admul/weights
+  distillation_words: 1400000
+  stand_in: >-
+    --initialize.components.admul.encoder sentence-transformers/all-MiniLM-L6-v2
+    --training.optimizer.learn_rate.initial_rate 2e-4 --training.eval_frequency 1000
+
+directories: [assets, corpus, training, packages]
+
+workflows:
+  all: [fetch, convert, train, evaluate, package]
+  accurate: [fetch, convert, train-accurate, evaluate-accurate, publish-accurate]
+  fast: [fetch, convert, fetch-text, gather, label, train-fast, evaluate-fast, publish-fast]
+  stand-in: [fetch, convert, compare-losses]
+  spanish: [train-spanish]
+
+commands:
+  # With no outputs, the fetch steps always run: they verify the files that are there.
+  - name: fetch
+    help: Download the corpora, or copy them from $ADMUL_ASSETS, and verify them
+    script:
+      - python -m spacy_admul fetch corpora vua mohx trofi --nltk semcor --nltk wordnet
+
+  - name: convert
+    help: Convert the corpora to DocBins
+    script:
+      - python -m spacy_admul workflow convert assets corpus --limit ${vars.limit}
+    deps: [assets/vua, assets/mohx, assets/trofi, assets/nltk_data/corpora/semcor.zip]
+    outputs: [corpus/vua, corpus/semcor, corpus/mohx.spacy, corpus/trofi.spacy, corpus/counts.json]
+
+  - name: train
+    help: Train the chosen encoder; an interrupted run resumes
+    script:
+      - >-
+        python -m spacy train configs/admul.cfg --output training/base
+        --paths.checkpoints training/base/checkpoints --components.admul.device ${vars.device}
+        --initialize.components.admul.encoder ${vars.encoder} ${vars.overrides}
+    deps: [configs/admul.cfg, corpus/vua/train.spacy, corpus/vua/dev.spacy, corpus/semcor]
+    outputs: [training/base/model-best]
+
+  - name: evaluate
+    help: Calibrate it and set its threshold on dev, then score it on the test sets
+    script:
+      - >-
+        python -m spacy_admul workflow finish training/base/model-best corpus/vua/dev.spacy
+        training/base/pipeline --device ${vars.device}
+      - >-
+        python -m spacy_admul workflow score training/base/pipeline/admul corpus
+        training/base/scores.json --device ${vars.device}
+    deps: [training/base/model-best, corpus/vua, corpus/mohx.spacy, corpus/trofi.spacy]
+    outputs: [training/base/pipeline, training/base/scores.json]
+
+  - name: package
+    help: Build an installable pipeline, en_admul
+    script:
+      - python -m spacy package training/base/pipeline packages --name admul --build wheel --force
+    deps: [training/base/pipeline]
+    outputs: [packages]
+
+  - name: train-accurate
+    help: Train `accurate`; an interrupted run resumes
+    script:
+      - >-
+        python -m spacy train configs/accurate.cfg --output training/accurate
+        --paths.checkpoints training/accurate/checkpoints --components.admul.device ${vars.device}
+        ${vars.overrides}
+    deps: [configs/accurate.cfg, corpus/vua/train.spacy, corpus/vua/dev.spacy, corpus/semcor]
+    outputs: [training/accurate/model-best]
+
+  - name: evaluate-accurate
+    help: Calibrate it and set its threshold on dev, then score it on the test sets
+    script:
+      - >-
+        python -m spacy_admul workflow finish training/accurate/model-best corpus/vua/dev.spacy
+        training/accurate/pipeline --device ${vars.device}
+      - >-
+        python -m spacy_admul workflow score training/accurate/pipeline/admul corpus
+        training/accurate/scores.json --device ${vars.device}
+    deps: [training/accurate/model-best, corpus/vua, corpus/mohx.spacy, corpus/trofi.spacy]
+    outputs: [training/accurate/pipeline, training/accurate/scores.json]
+
+  - name: publish-accurate
+    help: Write its weights folder and model card
+    script:
+      - >-
+        python -m spacy_admul workflow publish training/accurate/pipeline/admul
+        training/accurate/scores.json corpus/counts.json ${vars.weights}/accurate
+    deps: [training/accurate/pipeline, training/accurate/scores.json]
+    outputs: ["${vars.weights}/accurate"]
+
+  - name: fetch-text
+    help: Download the unlabelled text for distillation
+    script:
+      - >-
+        python -m spacy_admul fetch corpora
+        --nltk framenet_v17 --nltk masc_tagged --nltk state_union
+
+  - name: gather
+    help: Choose sentences from it that overlap with no evaluation set
+    script:
+      - >-
+        python -m spacy_admul workflow gather assets/nltk_data corpus corpus/unlabelled.jsonl
+        --words ${vars.distillation_words}
+    deps: [assets/nltk_data, corpus/vua, corpus/mohx.spacy, corpus/trofi.spacy]
+    outputs: [corpus/unlabelled.jsonl]
+
+  - name: label
+    help: Store the teacher's scores; an interrupted run keeps its finished shards
+    script:
+      - >-
+        python -m spacy_admul workflow label ${vars.weights}/accurate corpus/vua/train.spacy
+        corpus/unlabelled.jsonl corpus/taught --device ${vars.device}
+    deps: ["${vars.weights}/accurate/model.safetensors", corpus/unlabelled.jsonl]
+    outputs: [corpus/taught]
+
+  - name: train-fast
+    help: Train `fast`; an interrupted run resumes
+    script:
+      - >-
+        python -m spacy train configs/fast.cfg --output training/fast
+        --paths.checkpoints training/fast/checkpoints --components.admul.device ${vars.device}
+        ${vars.overrides}
+    deps: [configs/fast.cfg, corpus/taught, corpus/vua/dev.spacy]
+    outputs: [training/fast/model-best]
+
+  - name: evaluate-fast
+    help: Calibrate it and set its threshold on dev, then score it on the test sets
+    script:
+      - >-
+        python -m spacy_admul workflow finish training/fast/model-best corpus/vua/dev.spacy
+        training/fast/pipeline --device ${vars.device} --int8
+      - >-
+        python -m spacy_admul workflow score training/fast/pipeline/admul corpus
+        training/fast/scores.json --device ${vars.device}
+    deps: [training/fast/model-best, corpus/vua, corpus/mohx.spacy, corpus/trofi.spacy]
+    outputs: [training/fast/pipeline, training/fast/scores.json]
+
+  - name: publish-fast
+    help: Write its weights folder and model card
+    script:
+      - >-
+        python -m spacy_admul workflow publish training/fast/pipeline/admul
+        training/fast/scores.json corpus/counts.json ${vars.weights}/fast
+        --text corpus/unlabelled.jsonl
+    deps: [training/fast/pipeline, training/fast/scores.json]
+    outputs: ["${vars.weights}/fast"]
+
+  - name: compare-losses
+    help: Score three settings of the auxiliary losses on dev, with a small encoder
+    script:
+      - python -m spacy train configs/admul.cfg ${vars.stand_in}
+      - >-
+        python -m spacy train configs/admul.cfg ${vars.stand_in}
+        --components.admul.model.loss.sense 0.05
+        --components.admul.model.loss.global_discriminator 0.02
+        --components.admul.model.loss.local_discriminators 0.02
+      - >-
+        python -m spacy train configs/admul.cfg ${vars.stand_in}
+        --corpora.train.sources.senses.share 0 --training.batcher.size 30
+
+  - name: train-spanish
+    help: Train a multilingual encoder on CoMeta with the `train` command, and score it
+    script:
+      - python -m spacy_admul fetch corpora cometa
+      - >-
+        python -m spacy_admul train assets/cometa/cometa_train.tsv --output training/spanish
+        --encoder FacebookAI/xlm-roberta-base --lang es --dev-share 0.1 --device ${vars.device}
+      - >-
+        python -m spacy_admul evaluate assets/cometa/cometa_test.tsv --weights training/spanish
+        --output training/spanish.json --device ${vars.device}
+    outputs: [training/spanish.json]
+
+assets:
+  - dest: assets/cometa/cometa_test.tsv
+    checksum: d195a34441b3a10a1a16bf8139f130a3
+    url: https://raw.githubusercontent.com/ixa-ehu/cometa/d9b9a8c0d641ba5c18fd1138f81294e044557b12/cometa_dataset_v1/cometa_test.tsv
+  - dest: assets/cometa/cometa_train.tsv
+    checksum: d1b9d841559034dbd290c3d2fe477778
+    url: https://raw.githubusercontent.com/ixa-ehu/cometa/d9b9a8c0d641ba5c18fd1138f81294e044557b12/cometa_dataset_v1/cometa_train.tsv
+  - dest: assets/mohx/MOH-X_formatted_svo_cleaned.csv
+    checksum: 04c0307e689680f38dfd159fba294b7d
+    url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/MOH-X/MOH-X_formatted_svo_cleaned.csv
+  - dest: assets/trofi/TroFi_formatted_all3737.csv
+    checksum: 5e38543fad3dd4988f14219d6e7a0f5a
+    url: https://raw.githubusercontent.com/YU-NLPLab/DeepMet/732ebd6c53f2b9b78ee97ca93e3333ebb89425b2/data/TroFi/TroFi_formatted_all3737.csv
+  - dest: assets/vua/VUA_formatted_test.csv
+    checksum: 3bfd485239db756f4664d60aa015d0c5
+    url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/VUA/VUA_formatted_test.csv
+  - dest: assets/vua/VUA_formatted_train.csv
+    checksum: 11e717094f8e79909f2a4810b7e229fe
+    url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/VUA/VUA_formatted_train.csv
+  - dest: assets/vua/VUA_formatted_val.csv
+    checksum: 8a22f5328c196feaa256bfe861bdbef3
+    url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/VUA/VUA_formatted_val.csv
+  - dest: assets/vua/VUA_seq_formatted_test.csv
+    checksum: 627c5c29b8025ce00ed706157b5755ec
+    url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/VUAsequence/VUA_seq_formatted_test.csv
+  - dest: assets/vua/VUA_seq_formatted_train.csv
+    checksum: cb761e38325b3cba56f3245c26da1740
+    url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/VUAsequence/VUA_seq_formatted_train.csv
+  - dest: assets/vua/VUA_seq_formatted_val.csv
+    checksum: 93e7a0e19c4a7ea4f814299fd67e3d96
+    url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/VUAsequence/VUA_seq_formatted_val.csv
+  - dest: assets/vua/all_pos_tokens_test_gold_labels.csv
+    checksum: 4fa1a6d6df81ee6d04834b61714bfc8d
+    url: https://raw.githubusercontent.com/martialblog/bachelor-thesis-code/9e6363eb6b3029045421dcf6c22e92460dd1cf81/source/all_pos_tokens_test_gold_labels.csv
+  - dest: assets/vua/all_pos_tokens_train_gold_labels.csv
+    checksum: aa4418e45a6e01f3b3a668eeeb0f229c
+    url: https://raw.githubusercontent.com/martialblog/bachelor-thesis-code/9e6363eb6b3029045421dcf6c22e92460dd1cf81/source/all_pos_tokens_train_gold_labels.csv
+  - dest: assets/vua/verb_tokens_test_gold_labels.csv
+    checksum: 0ac8fbcad94910edc2c7c0a8a5ab3fc6
+    url: https://raw.githubusercontent.com/martialblog/bachelor-thesis-code/9e6363eb6b3029045421dcf6c22e92460dd1cf81/source/verb_tokens_test_gold_labels.csv
+  - dest: assets/vua/verb_tokens_train_gold_labels.csv
+    checksum: 50b997508f45620dd49dc2735bd600ff
+    url: https://raw.githubusercontent.com/martialblog/bachelor-thesis-code/9e6363eb6b3029045421dcf6c22e92460dd1cf81/source/verb_tokens_train_gold_labels.csv
+  - dest: assets/vua/vuamc_corpus_test.csv
+    checksum: 26fd04ff5165edb2b6c2a8c80e6649cd
+    url: https://raw.githubusercontent.com/YU-NLPLab/DeepMet/732ebd6c53f2b9b78ee97ca93e3333ebb89425b2/corpora/VUA/vuamc_corpus_test.csv
+  - dest: assets/vua/vuamc_corpus_train.csv
+    checksum: 3f9d90e88fad4f02a00d5411e3e59eb4
+    url: https://raw.githubusercontent.com/YU-NLPLab/DeepMet/732ebd6c53f2b9b78ee97ca93e3333ebb89425b2/corpora/VUA/vuamc_corpus_train.csv
+  - dest: assets/vua/vuamc_novelty.csv
+    checksum: fe3febea2af61396650cd9463e61f9c0
+    url: https://raw.githubusercontent.com/UKPLab/emnlp2018-novel-metaphors/17df464365307bd5252be446ddb74298494953c7/annotation/vuamc_novelty.csv

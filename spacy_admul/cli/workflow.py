@@ -1,0 +1,82 @@
+"""The steps that project.yml calls."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from spacy_admul.cli.options import Device
+
+app = typer.Typer(help="The steps of project.yml.", no_args_is_help=True)
+
+
+def _write_json(content: Any, path: Path) -> None:
+    path.write_text(json.dumps(content, indent=1) + "\n", "utf-8")
+
+
+@app.command()
+def convert(
+    assets: Path,
+    corpus: Path,
+    limit: Annotated[int, typer.Option(help="Sentences to keep of each set; 0 keeps all.")] = 0,
+) -> None:
+    """Convert the fetched corpora to DocBins."""
+    from spacy_admul.corpora.convert import convert_corpora
+
+    _write_json(convert_corpora(assets, corpus, limit or None), corpus / "counts.json")
+
+
+@app.command()
+def finish(
+    checkpoint: Path, dev: Path, output: Path, int8: bool = False, device: Device = "auto"
+) -> None:
+    """Calibrate a trained pipeline and set its threshold, on dev."""
+    from spacy_admul.corpora.docbin import read_docbin
+    from spacy_admul.experiments import finish as finishing
+
+    nlp = finishing.finish(checkpoint, read_docbin(dev), int8=int8, device=device)
+    nlp.to_disk(output)
+    detector: Any = nlp.get_pipe("admul")
+    f1 = detector.description.records["dev"]["f1"]
+    typer.echo(f"F1 on dev: {100 * f1:.2f}, at the threshold {detector.resolved_threshold}")
+
+
+@app.command()
+def score(weights: str, corpus: Path, output: Path, device: Device = "auto") -> None:
+    """Score finished weights on every test set."""
+    from spacy_admul.experiments.evaluation import with_interval
+    from spacy_admul.experiments.suite import run_suite
+    from spacy_admul.pipeline.detector import make_nlp
+
+    scores = run_suite(make_nlp(weights=weights, device=device), corpus)
+    _write_json(scores, output)
+    for name, result in scores["sets"].items():
+        typer.echo(f"{name:20} F1 {with_interval(result['overall'], 'f1')}")
+
+
+@app.command()
+def gather(nltk_data: Path, corpus: Path, output: Path, words: int = 1_000_000) -> None:
+    """Choose the unlabelled text for distillation."""
+    from spacy_admul.experiments.distil import write_unlabelled
+
+    write_unlabelled(nltk_data, corpus, output, words)
+
+
+@app.command()
+def label(teacher: str, gold: Path, text: Path, output: Path, device: Device = "auto") -> None:
+    """Store a teacher's scores. An interrupted run keeps its finished shards."""
+    from spacy_admul.experiments import distil
+    from spacy_admul.pipeline.detector import make_nlp
+
+    distil.label(make_nlp(weights=teacher, device=device), gold, text, output)
+
+
+@app.command()
+def publish(
+    weights: Path, scores: Path, counts: Path, folder: Path, text: Path | None = None
+) -> None:
+    """Write a weights folder with its records and its card."""
+    from spacy_admul.experiments import card
+
+    card.publish(weights, scores, counts, text, folder)

@@ -1,0 +1,37 @@
+"""The fetched corpora as DocBins under one folder."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from spacy_admul.annotations import Sentence
+from spacy_admul.corpora.docbin import write_docbin
+from spacy_admul.corpora.semcor import read_semcor
+from spacy_admul.corpora.verb_sets import read_verb_set
+from spacy_admul.corpora.vua import read_vua
+
+
+def count(sentences: Iterable[Sentence]) -> dict[str, int]:
+    labels = [[label for label in s.labels if label is not None] for s in sentences]
+    return {
+        "sentences": len(labels),
+        "labelled": sum(map(len, labels)),
+        "positive": sum(map(sum, labels)),
+    }
+
+
+def convert_corpora(assets: Path, corpus: Path, limit: int | None) -> dict[str, dict[str, int]]:
+    """Write every set, with at most `limit` sentences each, and return their counts."""
+    sets: dict[str, Iterable[Sentence]] = {
+        f"vua/{name}": sentences for name, sentences in read_vua(assets / "vua").items()
+    }
+    sets["mohx"] = read_verb_set(assets / "mohx" / "MOH-X_formatted_svo_cleaned.csv")
+    sets["trofi"] = read_verb_set(assets / "trofi" / "TroFi_formatted_all3737.csv")
+    semcor = read_semcor(assets / "nltk_data")
+    sets["semcor/senses"] = (s for s in semcor if any(label is not None for label in s.labels))
+    counts = {}
+    for name, sentences in sets.items():
+        kept = list(islice(sentences, limit))
+        write_docbin(kept, corpus / f"{name}.spacy")
+        counts[name] = count(kept)
+    return counts

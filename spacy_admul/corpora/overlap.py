@@ -1,0 +1,25 @@
+"""Keeps evaluation text out of training and distillation."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_LETTERS = re.compile(r"[^\W_]+")
+# Shorter sentences ("Yes, I know") and shorter runs of words recur by chance.
+_SHORTEST_SENTENCE, _RUN = 3, 8
+
+
+class HeldOut:
+    """Recognises these texts again, whole or in part, whatever their case and punctuation."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._keys = {key for text in texts for key in _keys(text)}
+
+    def overlaps(self, words: Sequence[str]) -> bool:
+        return not self._keys.isdisjoint(_keys(" ".join(words)))
+
+
+def _keys(text: str) -> list[str]:
+    words = _LETTERS.findall(text.lower().replace("n't", " n t"))
+    if len(words) < _SHORTEST_SENTENCE:
+        return []
+    return ["".join(words[i : i + _RUN]) for i in range(max(1, len(words) - _RUN + 1))]

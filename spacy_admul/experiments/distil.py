@@ -1,0 +1,80 @@
+"""A teacher's scores as training targets for a student."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from spacy.language import Language
+from tqdm import tqdm
+
+from spacy_admul.annotations import Sentence
+from spacy_admul.corpora.docbin import read_docbin, write_docbin
+from spacy_admul.corpora.nltk_data import open_wordnet
+from spacy_admul.corpora.overlap import HeldOut
+from spacy_admul.corpora.unlabelled import gather_text
+from spacy_admul.experiments.tagging import logits_on
+from spacy_admul.model.heads import CLASS_COLUMNS, METAPHOR_COLUMN, NOVELTY_COLUMN, WORD_CLASSES
+
+_SHARD_SENTENCES = 4000
+# The teacher learned novelty on metaphors alone, so elsewhere its answer means nothing.
+_NOVELTY_FROM_SCORE = 0.25
+
+
+def write_unlabelled(nltk_folder: Path, corpus: Path, output: Path, n_words: int) -> None:
+    """JSON Lines of sentences that overlap with no evaluation set and no WordNet example."""
+    texts = [e for synset in open_wordnet(nltk_folder).all_synsets() for e in synset.examples()]
+    for name in ("vua/test_full", "vua/dev", "mohx", "trofi"):
+        texts += [" ".join(sentence.words) for sentence in read_docbin(corpus / f"{name}.spacy")]
+    sentences = gather_text(nltk_folder, n_words, HeldOut(texts), seed=0)
+    lines = (json.dumps({"source": source, "words": words}) + "\n" for source, words in sentences)
+    output.write_text("".join(lines), "utf-8")
+
+
+def label(nlp: Language, gold: Path, unlabelled: Path, output: Path) -> None:
+    """Write `gold.spacy` and `text/N.spacy` with the scores of the teacher, `nlp`.
+
+    Finished shards of the same teacher and text are kept, so the work can be spread over runs.
+    """
+    detector: Any = nlp.get_pipe("admul")
+    stamp = detector.describe()["weights_hash"]
+    rows = map(json.loads, unlabelled.read_text("utf-8").splitlines())
+    text = [Sentence(r["words"], [None] * len(r["words"]), meta={"doc": r["source"]}) for r in rows]
+    shards = {output / "gold.spacy": read_docbin(gold)} | {
+        output / "text" / f"{start // _SHARD_SENTENCES:04}.spacy": text[start:][:_SHARD_SENTENCES]
+        for start in range(0, len(text), _SHARD_SENTENCES)
+    }
+    for stale in set(output.rglob("*.spacy")) - set(shards):
+        stale.unlink()
+    for path, sentences in tqdm(shards.items(), "Labelling", unit="shard", disable=None):
+        if not _is_current(path, sentences, stamp):
+            logits = logits_on(nlp, sentences)
+            write_docbin(_with_teacher(sentences, logits, stamp), path)
+
+
+def _is_current(path: Path, sentences: list[Sentence], stamp: str) -> bool:
+    stored = read_docbin(path) if path.is_file() else []
+    return [(s.words, s.labels, s.meta["teacher"]) for s in stored] == [
+        (s.words, s.labels, stamp) for s in sentences
+    ]
+
+
+def _with_teacher(
+    sentences: list[Sentence], logits: list[np.ndarray], stamp: str
+) -> Iterator[Sentence]:
+    for sentence, rows in zip(sentences, logits, strict=True):
+        scores = expit(rows[:, METAPHOR_COLUMN]).tolist()
+        novelty = [
+            value if score >= _NOVELTY_FROM_SCORE else None
+            for value, score in zip(expit(rows[:, NOVELTY_COLUMN]).tolist(), scores, strict=True)
+        ]
+        yield replace(
+            sentence,
+            teacher=scores,
+            novelty=sentence.novelty or novelty,
+            pos=sentence.pos or [WORD_CLASSES[i] for i in rows[:, CLASS_COLUMNS].argmax(1)],
+            meta=sentence.meta | {"teacher": stamp},
+        )

@@ -1,0 +1,69 @@
+"""Which device, precision and thread count to use."""
+
+import multiprocessing
+import os
+from functools import cache
+
+import torch
+
+from spacy_admul.errors import AdmulError
+
+PRECISIONS = ("auto", "float32", "bfloat16", "float16", "int8")
+
+
+def resolve_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        device = torch.device(name)
+    except RuntimeError:
+        device = None
+    if device is None or device.type not in ("cpu", "cuda", "mps"):
+        raise AdmulError(f"device is 'auto', 'cpu', 'cuda', 'cuda:N' or 'mps', not '{name}'.")
+    if device.type == "cuda" and (device.index or 0) >= (count := torch.cuda.device_count()):
+        raise AdmulError(f"device '{name}' was asked for, but torch sees {count} CUDA devices.")
+    if device.type == "mps" and not torch.backends.mps.is_available():
+        raise AdmulError("device 'mps' was asked for, but torch can't use Apple's GPU here.")
+    return device
+
+
+def cpu_has(*features: str) -> bool:
+    """Whether the CPU has any of these, by torch's names for them."""
+    capabilities = torch.cpu.get_capabilities()
+    return any(capabilities.get(feature) for feature in features)
+
+
+def int8_saturates() -> bool:
+    """Without VNNI, x86 sums products of unsigned and signed bytes in 16 bits, which overflow."""
+    return cpu_has("sse2") and not cpu_has("avx512_vnni", "avx_vnni")
+
+
+def float_type(precision: str, device: torch.device, *, training: bool) -> torch.dtype:
+    """The type that torch computes in."""
+    if precision not in ("auto", "int8"):
+        return getattr(torch, precision)
+    if device.type == "cpu":
+        return torch.bfloat16 if cpu_has("avx512_bf16", "amx_bf16") else torch.float32
+    if not training:
+        return torch.float16
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
+    return torch.float32
+
+
+def thread_count() -> int:
+    """Threads to compute with: OMP_NUM_THREADS if set, else the process's CPU allowance."""
+    if "OMP_NUM_THREADS" in os.environ:
+        return torch.get_num_threads()
+    if multiprocessing.parent_process() is not None:
+        # One of several workers, which between them already fill the cores.
+        return 1
+    return min(torch.get_num_threads(), _cpu_allowance())
+
+
+@cache
+def _cpu_allowance() -> int:
+    # joblib reads the affinity mask and the cgroup quota, which torch ignores.
+    from joblib import cpu_count
+
+    return cpu_count()

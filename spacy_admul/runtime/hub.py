@@ -1,0 +1,55 @@
+"""The pretrained encoder under an adapter: the only thing that tagging ever downloads."""
+
+import sys
+from pathlib import Path
+
+import safetensors.torch
+from safetensors import SafetensorError
+from torch import Tensor
+
+from spacy_admul.errors import AdmulError
+
+_FILE = "model.safetensors"
+
+
+def encoder_file(name: str, revision: str | None) -> Path:
+    """The encoder's weights: in a folder, in the Hugging Face cache, or downloaded into it."""
+    if Path(name).is_dir():
+        return Path(name) / _FILE
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import try_to_load_from_cache as from_cache
+
+    cached = from_cache(name, _FILE, revision=revision)
+    if isinstance(cached, str):
+        return Path(cached)
+    try:
+        # The download retries for a long time; this fails at once when there is no network.
+        size = get_hf_file_metadata(hf_hub_url(name, _FILE, revision=revision), timeout=5).size
+        print(f"Downloading {name} ({(size or 0) / 1e6:,.0f} MB), once.", file=sys.stderr)
+        return Path(hf_hub_download(name, _FILE, revision=revision))
+    except Exception as error:  # The hub's client and its HTTP library share no base class.
+        raise AdmulError(
+            f"These weights need the encoder {name}, which isn't cached and can't be downloaded "
+            f"({error}). Use the weights 'fast', which work offline, or run "
+            "`spacy-admul fetch accurate --to DIR` where there is a network."
+        ) from error
+
+
+def read_encoder(path: Path) -> dict[str, Tensor]:
+    """A checkpoint's tensors in float32, without the prefix that a masked-word model adds."""
+    try:
+        tensors = safetensors.torch.load_file(path)
+    except SafetensorError as error:
+        raise AdmulError(f"{path} is damaged or cut short: {error}") from error
+    prefix = next(
+        (name.partition("embeddings.")[0] for name in tensors if "embeddings." in name), ""
+    )
+    return {
+        _modern_name(name.removeprefix(prefix)): tensor.float()
+        for name, tensor in tensors.items()
+        if name.startswith(prefix)
+    }
+
+
+def _modern_name(name: str) -> str:
+    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")

@@ -1,0 +1,50 @@
+"""Any weights in int8. Merging and converting a large encoder takes seconds, so it is kept."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import safetensors.torch
+from safetensors import SafetensorError
+from torch import Tensor
+
+from spacy_admul.runtime.quantise import quantise
+from spacy_admul.runtime.weights import Weights
+
+
+def int8_tensors(weights: Weights) -> dict[str, Tensor]:
+    if not weights.description.lora:
+        return quantise(weights.tensors)
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    cache = Path(HF_ASSETS_CACHE) / "spacy-admul"
+    for folder in filter(None, (weights.folder, cache)):
+        with suppress(OSError, SafetensorError):
+            return safetensors.torch.load_file(folder / _file_name(weights))
+    tensors = quantise(weights.state())
+    # A read-only or full disk only costs time.
+    with suppress(OSError, SafetensorError):
+        _store(tensors, weights, cache)
+    return tensors
+
+
+def prepare(weights: Weights, folder: Path | None) -> None:
+    """Fill the caches; or make `folder` all that the weights need, on any device."""
+    tensors = int8_tensors(weights)
+    if folder:
+        weights.save(folder, with_base=True)
+        _store(tensors, weights, folder)
+
+
+def _store(tensors: dict[str, Tensor], weights: Weights, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    partial = folder / f"{_file_name(weights)}.{os.getpid()}"
+    try:
+        partial.write_bytes(safetensors.torch.save(tensors))
+        partial.replace(folder / _file_name(weights))
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _file_name(weights: Weights) -> str:
+    return f"int8-{weights.digest[:16]}.safetensors"

@@ -1,0 +1,54 @@
+"""Between stored weights and the torch module."""
+
+from dataclasses import replace
+from typing import Any
+
+from torch import Tensor
+
+from spacy_admul.errors import AdmulError
+from spacy_admul.model import encoders
+from spacy_admul.model.admul import AdMul
+from spacy_admul.runtime.weights import LISTENER, Description, Weights
+
+
+def from_encoder(
+    name: str, *, revision: str | None, overrides: dict[str, Any], lora: dict[str, Any] | None
+) -> tuple[AdMul, Weights]:
+    """A pretrained encoder with fresh heads."""
+    encoder, tokenizer = encoders.load_pretrained(name, revision, overrides)
+    settings = encoder.config.to_diff_dict()
+    description = Description(name, revision, settings, lora=lora)
+    description.window = min(description.window, settings.get("max_position_embeddings", 512) - 4)
+    if lora:
+        encoders.add_lora(encoder, **lora)
+    return AdMul(encoder), Weights(description, {}, tokenizer)
+
+
+def from_weights(weights: Weights, *, trainable: bool) -> AdMul:
+    """For training, an adapter stays apart from its encoder; for tagging, it is merged in."""
+    description = weights.description
+    if description.encoder == LISTENER:
+        raise AdmulError("These weights listen to another pipe. Load their whole pipeline instead.")
+    state = weights.state(merge=not trainable)
+    encoder = encoders.rebuild(description.encoder_config, _under("encoder.", state))
+    if trainable and description.lora:
+        encoders.add_lora(encoder, **description.lora)
+        adapters = {n: t for n, t in _under("encoder.", state).items() if ".lora_" in n}
+        encoder.load_state_dict(adapters, strict=False)
+    module = AdMul(encoder)
+    module.heads.load_state_dict(_under("heads.", state))
+    return module
+
+
+def snapshot(module: AdMul, weights: Weights) -> Weights:
+    """`weights` with the module's present tensors."""
+    tensors = {
+        name: tensor.detach().to("cpu", copy=True).contiguous()
+        for name, tensor in module.state_dict().items()
+        if not weights.description.lora or ".lora_" in name or name.startswith("heads.")
+    }
+    return replace(weights, tensors=tensors)
+
+
+def _under(prefix: str, state: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {name.removeprefix(prefix): t for name, t in state.items() if name.startswith(prefix)}

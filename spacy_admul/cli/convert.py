@@ -5,19 +5,14 @@ from typing import Annotated
 
 import typer
 
+from spacy_admul.cli.options import Encoding, LabelledData
 from spacy_admul.errors import AdmulError
 
 
 def convert(
-    inputs: Annotated[
-        list[Path],
-        typer.Argument(
-            help="Files or folders: coding sheets, BIO columns, text with M_ marks, "
-            "sentence-and-target tables, DocBins."
-        ),
-    ],
+    inputs: LabelledData,
     output: Annotated[Path, typer.Option("--output", "-o", help="The DocBin to write (.spacy).")],
-    encoding: Annotated[str, typer.Option(help="The encoding of the text files.")] = "utf-8",
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Turn labelled data into a DocBin for spaCy's own commands."""
     from spacy_admul.corpora.custom import labelled_files, read_labelled

@@ -84,8 +84,9 @@ def write_predictions(
     # Writing to user_data is what `token._.x = y` does, at a tenth of the cost.
     data = doc.user_data
     flag, score, novel, pos = (prefix + name for name in _TOKEN_DEFAULTS)
-    for key in [k for k in data if isinstance(k, tuple) and k[1:2] in ((flag,), (novel,), (pos,))]:
-        del data[key]
+    ours = {("._.", name) for name in (flag, score, novel, pos)}
+    for stale in [key for key in data if isinstance(key, tuple) and key[:2] in ours]:
+        del data[stale]
     offsets = doc.to_array("IDX").tolist()
     keys = [("._.", score, offset, None) for offset in offsets]
     data.update(zip(keys, scores.tolist(), strict=True))
@@ -105,11 +106,16 @@ def read_field(doc: Doc, name: str) -> list[Any]:
     return [doc.user_data.get(("._.", name, offset, None), 0) for offset in offsets]
 
 
+def gold_task(doc: Doc) -> str | None:
+    return next((task for task, (key, _) in GOLD_SPANS.items() if key in doc.spans), None)
+
+
 def has_gold_tokens(example: Example) -> bool:
     """Whether both Docs are cut alike, which spares spaCy's slow alignment."""
     ours, gold = example.predicted, example.reference
     return len(ours) == len(gold) and all(
-        a.orth == b.orth or a.text.lower() == b.text.lower() for a, b in zip(ours, gold, strict=True)
+        a.orth == b.orth or a.text.lower() == b.text.lower()
+        for a, b in zip(ours, gold, strict=True)
     )
 
 
@@ -144,7 +150,7 @@ class Sentence:
     @classmethod
     def from_doc(cls, doc: Doc) -> "Sentence | None":
         """The gold that a Doc holds, or None if it holds none."""
-        task = next((task for task, (key, _) in GOLD_SPANS.items() if key in doc.spans), None)
+        task = gold_task(doc)
         if task is None:
             return None
         key, names = GOLD_SPANS[task]

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from spacy_admul.cli import fetch, workflow
+from spacy_admul.cli.benchmark import benchmark
 from spacy_admul.cli.convert import convert
 from spacy_admul.cli.evaluate import evaluate
 from spacy_admul.cli.predict import predict
@@ -25,6 +26,7 @@ app.command()(sample)
 app.command()(evaluate)
 app.command()(train)
 app.command()(convert)
+app.command()(benchmark)
 app.add_typer(fetch.app, name="fetch")
 app.add_typer(workflow.app, name="workflow")
 

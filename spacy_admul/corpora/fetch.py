@@ -14,7 +14,7 @@ import srsly
 from spacy_admul.errors import AdmulError
 
 LOCAL_COPIES = "ADMUL_ASSETS"
-# NLTK's archives get zipped anew now and then, so these sums cover their contents: see _contents_sum.
+# Copies of NLTK's archives get zipped anew, so these sums cover their contents.
 _NLTK_SUMS = {
     "semcor": "ed958c20b606a14b7c303af5f37765ee",
     "wordnet": "86977fb7af6a8dc0fec5e811d509a293",

@@ -9,7 +9,7 @@ _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{
 
 
 def read_verb_set(path: Path) -> list[Sentence]:
-    """One sentence for each row. Duplicates share a `doc`, so a split by document keeps them together."""
+    """A sentence for each row. Duplicates share a `doc`, so that a split keeps them together."""
     sentences = []
     docs: dict[str, int] = {}
     with path.open(encoding="utf-8", newline="") as file:

@@ -17,7 +17,7 @@ from spacy_admul.errors import AdmulError
 
 Key = tuple[str, str]
 
-# The damaged byte sequences of vuamc_corpus_train.csv. The last five are rare, and read from context.
+# The damaged byte sequences of vuamc_corpus_train.csv, as read from their contexts.
 _REPAIRS = {
     "E4F3D6": "‘", "E4F3BB": "’", "E4F3EE": "—", "E4F3F1": "–", "E4F35F": "…", "8CA3": "£",
     "EDA9": "é", "EDC2": "è", "EDB1": "ñ",
@@ -43,7 +43,9 @@ def read_vua(folder: Path) -> dict[str, list[Sentence]]:
         sentence.meta["genre"] = genres[sentence.meta["doc"]]
     for split, file in _GAO_FILES.items():
         rows = _rows(folder / f"VUA_formatted_{file}.csv")
-        targets = (((r["text_idx"], r["sentence_idx"]), int(r["verb_idx"]), r["label"]) for r in rows)
+        targets = (
+            ((r["text_idx"], r["sentence_idx"]), int(r["verb_idx"]), r["label"]) for r in rows
+        )
         sets[f"verb_published_{split}"] = _relabel(gao["train"] | gao["dev"] | gao["test"], targets)
     for name, file in (("allpos", "all_pos"), ("verbs", "verb")):
         for split in texts:
@@ -82,7 +84,9 @@ def _read_text(folder: Path, split: str) -> dict[Key, Sentence]:
     return sentences
 
 
-def _join(row: dict[str, str], full: dict[Key, Sentence], dropped: set[str]) -> tuple[Key, Sentence]:
+def _join(
+    row: dict[str, str], full: dict[Key, Sentence], dropped: set[str]
+) -> tuple[Key, Sentence]:
     """Gao's form of a sentence. The full form gains its word classes."""
     key = row["txt_id"], row["sen_ix"]
     sentence = full[key]
@@ -102,7 +106,9 @@ def _shared_task_targets(path: Path) -> Iterator[tuple[Key, int, str]]:
         yield (text, sentence), int(position) - 1, label
 
 
-def _relabel(source: dict[Key, Sentence], targets: Iterator[tuple[Key, int, str]]) -> list[Sentence]:
+def _relabel(
+    source: dict[Key, Sentence], targets: Iterator[tuple[Key, int, str]]
+) -> list[Sentence]:
     """The sentences that hold targets, with every other word unlabelled.
 
     Gao's verb files name some places twice. Each row counts, so those get a second copy.

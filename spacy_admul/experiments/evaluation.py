@@ -45,7 +45,9 @@ def summarise(outcomes: Outcomes) -> dict[str, Any]:
     return {
         "n_words": len(outcomes.gold),
         **outcomes.metrics(),
-        "intervals": {name: np.quantile(resampled[name], [0.025, 0.975]).tolist() for name in METRICS},
+        "intervals": {
+            name: np.quantile(resampled[name], [0.025, 0.975]).tolist() for name in METRICS
+        },
         "true_share": float(outcomes.gold.mean()),
         "predicted_share": float(outcomes.marked.mean()),
         "calibration_error": calibration_error(outcomes),

@@ -15,20 +15,19 @@ from spacy.util import load_config
 from spacy_admul.annotations import Sentence
 from spacy_admul.experiments.tagging import logits_on
 from spacy_admul.model.heads import METAPHOR_COLUMN
+from spacy_admul.model.inputs import PieceSplitter
 from spacy_admul.pipeline.detector import make_nlp
-from spacy_admul.runtime.quantise import quantise
+from spacy_admul.runtime import modules
+from spacy_admul.runtime.quantise import measure_spreads, quantise
 from spacy_admul.runtime.weights import Weights
 from spacy_admul.scoring import best_threshold
+
+_SPREAD_SENTENCES = 40
 
 
 def finish(checkpoint: Path, dev: Sequence[Sentence], *, int8: bool, device: str) -> Language:
     """A pipeline for the detector in `checkpoint`, a folder that `spacy train` wrote."""
-    weights = Weights.load(checkpoint / "admul")
-    if weights.description.lora:
-        tensors = {n: t.half() if ".lora_" in n else t for n, t in weights.tensors.items()}
-    else:
-        tensors = quantise(weights.tensors) if int8 else weights.tensors
-    weights = replace(weights, tensors=tensors)
+    weights = _compact(Weights.load(checkpoint / "admul"), dev, int8=int8)
     description = weights.description
     description.slope, description.intercept = 1.0, 0.0
     # Calibrated as it will run: after rounding, on the default engine.
@@ -40,7 +39,7 @@ def finish(checkpoint: Path, dev: Sequence[Sentence], *, int8: bool, device: str
     # Tokens that the encoder never reads have a fixed, extreme logit.
     known = ~np.isnan(labels) & (np.abs(logits) < 100)
     logits, gold = logits[known], labels[known].astype(int)
-    # The default penalty keeps the slope finite on a small dev set, and is negligible on a large one.
+    # The default penalty keeps the slope finite on a small dev set, and fades on a large one.
     platt = LogisticRegression().fit(logits[:, None], gold)
     if platt.coef_.item() > 0:
         description.slope, description.intercept = platt.coef_.item(), platt.intercept_.item()
@@ -55,6 +54,17 @@ def finish(checkpoint: Path, dev: Sequence[Sentence], *, int8: bool, device: str
     detector = finished.add_pipe("admul")
     detector.shim.set_weights(weights)
     return finished
+
+
+def _compact(weights: Weights, dev: Sequence[Sentence], *, int8: bool) -> Weights:
+    description = replace(weights.description, has_spreads=True)
+    sample = [sentence.words for sentence in dev[:: len(dev) // _SPREAD_SENTENCES + 1]]
+    windows = PieceSplitter(weights.tokenizer, description.window)(sample).windows
+    spreads = measure_spreads(modules.from_weights(weights, trainable=False), windows)
+    tensors = {n: t.half() if ".lora_" in n else t for n, t in weights.tensors.items()} | spreads
+    if int8 and not description.lora:
+        tensors = quantise(tensors)
+    return replace(weights, description=description, tensors=tensors)
 
 
 def _recipe(checkpoint: Path) -> dict[str, Any]:

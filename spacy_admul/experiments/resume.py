@@ -18,7 +18,7 @@ from spacy.language import Language
 from spacy.training.loggers import console_logger_v3
 from spacy.util import registry
 
-from spacy_admul.pipeline.detector import MetaphorDetector
+from spacy_admul.errors import AdmulError
 
 
 class _Progress:
@@ -37,21 +37,27 @@ class _Progress:
             self._keep_or_replay(nlp, step)
 
     def _start(self, nlp: Language) -> None:
+        # Every spaCy pipeline imports this module as an entry point, so it has to stay light.
+        from spacy_admul.pipeline.detector import MetaphorDetector
+
         config = nlp.config.interpolate()
         self._settings = config["training"]
         self._detectors = [
             pipe
             for name, pipe in nlp.pipeline
-            if isinstance(pipe, MetaphorDetector) and name not in self._settings["frozen_components"]
+            if isinstance(pipe, MetaphorDetector)
+            and name not in self._settings["frozen_components"]
         ]
         if self._root:
+            trained = [name for name, pipe in nlp.pipeline if getattr(pipe, "is_trainable", False)]
+            if len(set(trained) - set(self._settings["frozen_components"])) != 1:
+                raise AdmulError("Checkpoints can resume a detector that is trained alone only.")
             self._folder = self._root / _fingerprint(config)
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._saved = sorted(int(path.stem) for path in self._folder.glob("*.pt"))
-            self._replayed = list(self._saved)
+            self._replayed = sorted(int(path.stem) for path in self._folder.glob("*.pt"))
             self._best_step: int | None = None
-            if self._saved:
-                print(f"Resuming from step {self._saved[-1]}.")
+            if self._replayed:
+                print(f"Resuming from step {self._replayed[-1]}.")
 
     def _keep_or_replay(self, nlp: Language, step: int) -> None:
         (detector,) = self._detectors
@@ -81,9 +87,9 @@ class _Progress:
 def _fingerprint(config: Any) -> str:
     """Checkpoints count only for the same settings and the same data."""
     hasher = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
-    for path in config["paths"].values():
-        if path and Path(path).is_file():
-            hasher.update(Path(path).read_bytes())
+    for path in map(Path, filter(None, config["paths"].values())):
+        for file in [path] if path.is_file() else sorted(path.glob("*.spacy")):
+            hasher.update(file.read_bytes())
     return hasher.hexdigest()[:16]
 
 
@@ -99,7 +105,8 @@ def checkpoint_logger(checkpoints: str | None = None) -> Callable:
 
     def setup(nlp: Language, stdout: IO, stderr: IO) -> tuple[Callable, Callable]:
         log_step, finalize = console_logger_v3(progress_bar="train")(nlp, stdout, stderr)
-        last_step = nlp.config.interpolate()["training"]["max_steps"]
+        config = nlp.config.interpolate()
+        last_step = config["training"]["max_steps"]
         steps_logged = 0
 
         def log(info: dict[str, Any] | None) -> None:
@@ -110,7 +117,7 @@ def checkpoint_logger(checkpoints: str | None = None) -> Callable:
         def finish() -> None:
             finalize()
             if checkpoints and steps_logged > last_step:
-                shutil.rmtree(checkpoints, ignore_errors=True)
+                shutil.rmtree(Path(checkpoints, _fingerprint(config)), ignore_errors=True)
 
         return log, finish
 

@@ -41,7 +41,7 @@ class Discriminators(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """The mean global and local losses on one task's words.
 
-        `states` is (words, width); `probabilities` is (words,), of class 1 by the task's classifier.
+        `states` is (words, width); `probabilities` (words,) are the task's own, of class 1.
         """
         states = reverse_gradient(states, strength)
         truth = states.new_full((len(states), 1), task)

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 from tokenizers import Tokenizer
 
+from spacy_admul.errors import AdmulError
 from spacy_admul.model.typography import normalise_case, normalise_word
 
 _CACHED_WORDS = 2**17
@@ -42,7 +43,10 @@ class PieceSplitter:
     """Cuts words into pieces one at a time, so that a word's pieces can be remembered."""
 
     def __init__(self, tokenizer_json: str, window: int) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        try:
+            self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        except Exception as error:  # The library raises nothing narrower.
+            raise AdmulError(f"tokenizer.json is damaged or cut short: {error}") from error
         # Some tokenizer files truncate and pad by themselves.
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
@@ -78,7 +82,9 @@ class PieceSplitter:
     def _encode_word(self, word: str) -> Window:
         text = normalise_word(word)
         # Byte-level tokenizers tell a word's start by the space before it.
-        return tuple(self._tokenizer.encode(" " + text, add_special_tokens=False).ids if text else ())
+        return tuple(
+            self._tokenizer.encode(" " + text, add_special_tokens=False).ids if text else ()
+        )
 
     def _plan_windows(self, n_pieces: int) -> Iterator[tuple[int, int, int]]:
         """Overlapping windows: where each starts, and the stretch that takes its results."""

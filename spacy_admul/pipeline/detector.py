@@ -1,5 +1,6 @@
 """The `admul` component."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -151,7 +152,12 @@ class MetaphorDetector(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, "MetaphorDetector.update")
-        if any(len(example.predicted) for example in examples):
+        if not self.shim.trainer and not any(annotations.gold_task(e.reference) for e in examples):
+            # Another pipe is being trained.
+            warnings.warn(
+                f"'{self.name}' is left as it is: there is no metaphor gold.", stacklevel=1
+            )
+        elif any(len(example.predicted) for example in examples):
             loss, backprop = self.model.begin_update(examples)
             backprop(None)
             losses[self.name] += loss
@@ -170,8 +176,8 @@ class MetaphorDetector(TrainablePipe):
         encoder_config: dict[str, Any] | None = None,
         lora: dict[str, Any] | None = None,
     ) -> None:
-        """Start from a plain `encoder` if one is named. Saved weights are never replaced."""
-        if self.shim.was_loaded:
+        """Start from a plain `encoder` if one is named. Trained weights are never replaced."""
+        if self.shim.is_trained:
             return
         if self.model.layers:
             self.model.initialize()

@@ -31,7 +31,9 @@ class ListenerShim(AdmulShim):
         return self._weights
 
     def _trainable_module(self) -> Any:
-        module = nn.ModuleDict({"heads": Heads(self.weights.description.encoder_config["hidden_size"])})
+        module = nn.ModuleDict(
+            {"heads": Heads(self.weights.description.encoder_config["hidden_size"])}
+        )
         module.load_state_dict(self.weights.state())
         return module
 
@@ -55,7 +57,9 @@ def initialize(model: Model, X: Any = None, Y: Any = None) -> None:
     widths = [node.maybe_get_dim("nO") for node in _listeners(model) if "nO" in node.dim_names]
     width = next(filter(None, widths), None)
     if width is None:
-        raise AdmulError("The detector's listener needs a `transformer` or `tok2vec` pipe before it.")
+        raise AdmulError(
+            "The detector's listener needs a `transformer` or `tok2vec` pipe before it."
+        )
     shim: Any = model.shims[0]
     shim.start_fresh(width)
 

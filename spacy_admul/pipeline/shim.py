@@ -58,7 +58,7 @@ class AdmulShim(Shim):
         self.device_name = "auto"
         self.precision = "auto"
         self.progress = 0.0
-        self.was_loaded = False
+        self.is_trained = False
         self._weights: Weights | None = None
         self._splitter: PieceSplitter | None = None
         self._predictor: Predictor | None = None
@@ -104,6 +104,7 @@ class AdmulShim(Shim):
             tilt = self.loss_weights.metaphor_class
             description = replace(
                 weights.description,
+                has_spreads=False,
                 slope=1.0,
                 intercept=-math.log(tilt),
                 threshold=1 / (1 + tilt),
@@ -131,7 +132,8 @@ class AdmulShim(Shim):
             self._splitter = PieceSplitter(self.weights.tokenizer, self.weights.description.window)
         return self._splitter
 
-    def predict(self, docs: Sequence[Doc]) -> np.ndarray:
+    @property
+    def predictor(self) -> Predictor:
         with _loading:
             if self._predictor is None:
                 engine = (
@@ -140,8 +142,10 @@ class AdmulShim(Shim):
                     else make_engine(self.weights, self.device, self.precision)
                 )
                 self._predictor = Predictor(self.splitter, engine)
-            predictor = self._predictor
-        return predictor(split_sentences(docs))
+            return self._predictor
+
+    def predict(self, docs: Sequence[Doc]) -> np.ndarray:
+        return self.predictor(split_sentences(docs))
 
     def learn(self, examples: Sequence[Example]) -> float:
         """Add the gradients of a batch, and return its loss."""
@@ -160,6 +164,7 @@ class AdmulShim(Shim):
     def _loss(self, heads: Heads, states: torch.Tensor, batch: Sequence[Example]) -> torch.Tensor:
         targets = make_targets(batch).to(states.device)
         terms = heads.losses(states, targets, self.loss_weights, self.progress)
+        self.is_trained = True
         description = self.weights.description
         description.has_novelty |= "novelty" in terms
         description.has_word_classes |= "word_class" in terms
@@ -186,7 +191,7 @@ class AdmulShim(Shim):
 
     def from_bytes(self, data: bytes) -> "AdmulShim":
         self.set_weights(Weights.from_files(srsly.msgpack_loads(data), "the serialised pipeline"))
-        self.source, self.was_loaded = "serialised", True
+        self.source, self.is_trained = "serialised", True
         return self
 
     def to_disk(self, path: str | Path) -> None:
@@ -195,5 +200,5 @@ class AdmulShim(Shim):
 
     def from_disk(self, path: str | Path) -> "AdmulShim":
         self.set_weights(Weights.load(Path(path)))
-        self.source, self.was_loaded = str(path), True
+        self.source, self.is_trained = str(path), True
         return self

@@ -10,6 +10,10 @@ from spacy_admul.errors import AdmulError
 
 PRECISIONS = ("auto", "float32", "bfloat16", "float16", "int8")
 
+if hasattr(os, "register_at_fork"):
+    # A forked child hangs in torch's thread pool if its parent has used it.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
 
 def resolve_device(name: str) -> torch.device:
     if name == "auto":
@@ -25,6 +29,12 @@ def resolve_device(name: str) -> torch.device:
     if device.type == "mps" and not torch.backends.mps.is_available():
         raise AdmulError("device 'mps' was asked for, but torch can't use Apple's GPU here.")
     return device
+
+
+def device_name(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return str(torch.cpu.get_capabilities()["cpu_name"]) if device.type == "cpu" else device.type
 
 
 def cpu_has(*features: str) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from onnx import TensorProto, helper
 
 from spacy_admul.model.admul import first_position
-from spacy_admul.runtime.quantise import SCALE
+from spacy_admul.runtime.quantise import SCALE, SPREAD
 
 _FUSED = "com.microsoft"
 _INLINE_BYTES = 64
@@ -20,7 +20,9 @@ _INLINE_BYTES = 64
 class GraphBuilder:
     """The graph maps `ids` (windows, length) to (windows, length, outputs). There is no padding."""
 
-    def __init__(self, config: dict[str, Any], tensors: dict[str, np.ndarray], unsigned: bool):
+    def __init__(
+        self, config: dict[str, Any], tensors: dict[str, np.ndarray], unsigned: bool
+    ) -> None:
         self._config = config
         self._tensors = tensors
         self._unsigned = unsigned
@@ -47,56 +49,56 @@ class GraphBuilder:
     def _embed(self) -> str:
         prefix = "encoder.embeddings."
         table = prefix + "word_embeddings.weight"
-        rows = self._op("Cast", self._op("Gather", self._tensors[table], "ids"), to=TensorProto.FLOAT)
+        rows = self._op(
+            "Cast", self._op("Gather", self._tensors[table], "ids"), to=TensorProto.FLOAT
+        )
         scales = self._op("Gather", self._tensors[table + SCALE][:, None], "ids")
         positions = self._tensors[prefix + "position_embeddings.weight"]
         positions = positions[first_position(self._config) :]
         positions = positions + self._tensors[prefix + "token_type_embeddings.weight"][0]
         length = self._op("Shape", "ids", start=1)
         used = self._op("Slice", positions, np.array([0]), length, np.array([0]))
-        return self._norm(self._op("Mul", rows, scales), used, prefix)
+        return self._norm(self._op("Add", self._op("Mul", rows, scales), used), prefix)
 
     def _layer(self, states: str, prefix: str) -> str:
-        quantised = self._quantise(states)
         names = [f"{prefix}attention.self.{part}" for part in ("query", "key", "value")]
+        quantised = self._quantise(states, names[0])
         attended = self._op(
             "MultiHeadAttention",
-            *(self._linear(quantised, name) for name in names),
+            *(self._product(quantised, name) for name in names),
             np.concatenate([self._tensors[name + ".bias"] for name in names]),
             domain=_FUSED,
             num_heads=self._config["num_attention_heads"],
         )
         states = self._project_and_add(attended, states, prefix + "attention.output.")
         name = prefix + "intermediate.dense"
-        inner = self._linear(self._quantise(states), name)
+        inner = self._product(self._quantise(states, name), name)
         inner = self._op("BiasGelu", inner, self._tensors[name + ".bias"], domain=_FUSED)
         return self._project_and_add(inner, states, prefix + "output.")
 
     def _project_and_add(self, inner: str, residual: str, prefix: str) -> str:
-        projected = self._linear(self._quantise(inner), prefix + "dense")
-        return self._norm(projected, residual, prefix, self._tensors[prefix + "dense.bias"])
+        name = prefix + "dense"
+        projected = self._product(self._quantise(inner, name), name)
+        projected = self._op("Add", projected, self._tensors[name + ".bias"])
+        return self._norm(self._op("Add", projected, residual), prefix)
 
-    def _norm(self, states: str, added: str, prefix: str, *bias: np.ndarray) -> str:
-        return self._op(
-            "SkipLayerNormalization",
-            states,
-            added,
-            self._tensors[prefix + "LayerNorm.weight"],
-            self._tensors[prefix + "LayerNorm.bias"],
-            *bias,
-            domain=_FUSED,
-            epsilon=self._config["layer_norm_eps"],
-        )
+    def _norm(self, states: str, prefix: str) -> str:
+        # Not SkipLayerNormalization, which fuses the additions but is several times slower.
+        weight, bias = (self._tensors[f"{prefix}LayerNorm.{part}"] for part in ("weight", "bias"))
+        epsilon = self._config["layer_norm_eps"]
+        return self._op("LayerNormalization", states, weight, bias, epsilon=epsilon)
 
-    def _quantise(self, states: str) -> tuple[str, str]:
-        """Each row over its largest magnitude, as bytes; and those magnitudes."""
+    def _quantise(self, states: str, reader: str) -> tuple[str, str]:
+        """The input of the layer `reader`: each row over its largest magnitude, and those."""
+        if (spread := self._tensors.get(reader + ".weight" + SPREAD)) is not None:
+            states = self._op("Mul", states, 1 / spread.astype(np.float32))
         largest = self._op("ReduceMax", self._op("Abs", states), axes=[-1])
         largest = self._op("Add", largest, np.float32(1e-12))
         unit = self._op("Mul", states, self._op("Reciprocal", largest))
         return self._op("QuantizeLinear", unit, np.float32(1 / 127), np.uint8(128)), largest
 
-    def _linear(self, quantised: tuple[str, str], name: str) -> str:
-        """The product alone: the next fused step adds the bias."""
+    def _product(self, quantised: tuple[str, str], name: str) -> str:
+        """A linear layer without its bias, which the next step adds."""
         weight = self._tensors[name + ".weight"].T
         zero: Any = np.int8(0)
         if self._unsigned:

@@ -31,7 +31,7 @@ def resolve_precision(precision: str, device: torch.device, description: Descrip
     )
     if precision == "int8" and not has_graph:
         raise AdmulError("precision 'int8' needs a CPU, and a BERT, RoBERTa or XLM-R encoder.")
-    if precision in ("auto", "int8") and has_graph:
+    if precision == "int8" or (precision == "auto" and has_graph and description.has_spreads):
         return "int8"
     return str(float_type(precision, device, training=False)).removeprefix("torch.")
 

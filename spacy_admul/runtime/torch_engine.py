@@ -1,6 +1,5 @@
 """Tagging in torch: on a GPU, in floating point, and during training."""
 
-import multiprocessing
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,8 +21,7 @@ class TorchEngine:
 
     def __call__(self, windows: Sequence[Window]) -> list[np.ndarray]:
         """The tagging head's output for each window: (pieces, outputs)."""
-        # A forked worker hangs in torch's thread pool if its parent has used it.
-        torch.set_num_threads(1 if multiprocessing.parent_process() else thread_count())
+        torch.set_num_threads(thread_count())
         if self._module.training:
             self._module.eval()
         while True:

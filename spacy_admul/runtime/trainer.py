@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from spacy_admul.model.dropout import use_quick_dropout
-from spacy_admul.runtime.hardware import float_type
+from spacy_admul.runtime.hardware import float_type, thread_count
 
 # Fresh heads have further to go than a pretrained encoder.
 _HEAD_RATE_FACTOR = 3.0
@@ -17,6 +17,7 @@ class Trainer:
     """Fused AdamW over a module, in the fastest precision that the device trains in."""
 
     def __init__(self, module: nn.Module, device: torch.device, precision: str) -> None:
+        torch.set_num_threads(thread_count())
         self.module = module.to(device)
         self.device = device
         self.dtype = float_type(precision, device, training=True)
@@ -77,7 +78,10 @@ class Trainer:
             return
         for group in self._optimiser.param_groups:
             group.update(
-                lr=rate * group["factor"], betas=betas, eps=eps, weight_decay=decay * group["decays"]
+                lr=rate * group["factor"],
+                betas=betas,
+                eps=eps,
+                weight_decay=decay * group["decays"],
             )
         self._scaler.unscale_(self._optimiser)
         if clip:

@@ -37,6 +37,8 @@ class Description:
     lora: dict[str, Any] | None = None
     has_novelty: bool = False
     has_word_classes: bool = False
+    # Whether the activations' outliers have been measured, which makes int8 a safe default.
+    has_spreads: bool = False
     # The score is sigmoid(slope * logit + intercept).
     slope: float = 1.0
     intercept: float = 0.0

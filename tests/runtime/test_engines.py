@@ -1,0 +1,143 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import spacy
+import torch
+
+from spacy_admul.errors import AdmulError
+from spacy_admul.runtime import hardware, onnx_engine
+from spacy_admul.runtime.trainer import Trainer
+
+TEXTS = [
+    "The scandal rocked the government, and prices soared in the weeks that followed.",
+    "He poured the milk into a glass.",
+    "Her argument rests on shaky foundations, but she defended it fiercely.",
+    "We are drowning in paperwork.",
+    "The boat sank in the harbour after the storm.",
+    "She attacked his idea.",
+]
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+
+
+@pytest.fixture(scope="module")
+def run(scores):
+    def run(**config):
+        nlp = spacy.blank("en")
+        nlp.add_pipe("admul", config={"device": "cpu", **config})
+        return np.concatenate([scores(doc) for doc in nlp.pipe(TEXTS)])
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def reference(run):
+    return run(precision="float32")
+
+
+@pytest.mark.parametrize("precision", ["int8", "bfloat16"])
+def test_tuned_paths_stay_near_float32(run, reference, precision):
+    gaps = np.abs(run(precision=precision) - reference)
+    assert 0 < gaps.mean() < 0.005 and gaps.max() < 0.06
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta"])
+def test_the_graph_computes_what_the_module_does(train, make_encoder, run, family, tmp_path):
+    train(make_encoder(family), steps=60).get_pipe("admul").to_disk(tmp_path)
+    reference = run(weights=str(tmp_path), precision="float32")
+    assert np.ptp(reference) > 0.1
+    assert run(weights=str(tmp_path), precision="int8") == pytest.approx(reference, abs=0.02)
+
+
+def test_the_unsigned_weights_for_older_cpus_give_the_same_scores(run, monkeypatch):
+    usual = run()
+    monkeypatch.setattr(onnx_engine, "int8_saturates", lambda: True)
+    assert run() == pytest.approx(usual, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("features", "saturates", "dtype"),
+    [
+        (["sse2", "avx2"], True, torch.float32),
+        (["sse2", "avx2", "avx_vnni"], False, torch.float32),
+        (["sse2", "avx512_vnni", "avx512_bf16"], False, torch.bfloat16),
+        (["neon", "dot"], False, torch.float32),
+    ],
+)
+def test_defaults_follow_the_cpu(monkeypatch, features, saturates, dtype):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(features, True))
+    assert hardware.int8_saturates() == saturates
+    assert hardware.float_type("auto", torch.device("cpu"), training=True) == dtype
+
+
+def test_devices_follow_what_torch_sees(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda _: False)
+    device = hardware.resolve_device("auto")
+    assert (device.type, hardware.resolve_device("cuda:1").index) == ("cuda", 1)
+    assert hardware.float_type("auto", device, training=True) == torch.float16
+    for name, message in [("cuda:2", "sees 2 CUDA"), ("gpu", "not 'gpu'")]:
+        with pytest.raises(AdmulError, match=message):
+            hardware.resolve_device(name)
+
+
+def test_inference_halves_its_batch_when_memory_runs_out(reference, scores, monkeypatch):
+    nlp = spacy.blank("en")
+    detector = nlp.add_pipe("admul", config={"precision": "float32", "device": "cpu"})
+    module = detector.shim.predictor.engine._module
+    encode = module.encode
+
+    def small_memory(windows):
+        if len(windows) > 2:
+            raise torch.OutOfMemoryError
+        return encode(windows)
+
+    monkeypatch.setattr(module, "encode", small_memory)
+    found = np.concatenate([scores(doc) for doc in nlp.pipe(TEXTS)])
+    assert found == pytest.approx(reference, abs=1e-4)
+
+
+def test_training_halves_its_batch_when_memory_runs_out():
+    layer = torch.nn.Linear(1, 1, bias=False)
+
+    def loss_of(batch):
+        if len(batch) > 2:
+            raise torch.OutOfMemoryError
+        return layer(torch.tensor(batch).float()[:, None]).mean()
+
+    Trainer(layer, torch.device("cpu"), "float32").backward(range(1, 9), loss_of)
+    assert layer.weight.grad.item() == pytest.approx(4.5)
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_the_default_path_stays_light_silent_and_within_its_cpus():
+    script = """
+import os, sys, spacy
+nlp = spacy.blank("en")
+assert "spacy_admul.pipeline.detector" not in sys.modules
+nlp.add_pipe("admul", config={"device": "cpu"})
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+nlp("Prices soared.")
+from spacy_admul.runtime.hardware import thread_count
+heavy = {"peft", "nltk", "sklearn", "transformers.models.bert.modeling_bert"} & set(sys.modules)
+print(os.environ["ORT_DISABLE_TELEMETRY"], thread_count(), heavy)
+"""
+    unset = ("ORT_DISABLE_TELEMETRY", "OMP_NUM_THREADS")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed.strip() == "1 1 set()"
+
+
+@needs_cuda
+def test_cuda_stays_near_float32(run, reference):
+    assert run(device="cuda") == pytest.approx(reference, abs=0.02)
+
+
+@needs_cuda
+@pytest.mark.parametrize("precision", ["auto", "float16"])
+def test_cuda_trains(train, encoder, marks, precision):
+    nlp = train(encoder, config={"device": "cuda", "precision": precision})
+    assert marks(nlp("She attacked his idea.")) == ["attacked"]

@@ -1,11 +1,12 @@
 """The fetched corpora as DocBins under one folder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from spacy_admul.annotations import Sentence
 from spacy_admul.corpora.docbin import write_docbin
+from spacy_admul.corpora.overlap import evaluation_text
 from spacy_admul.corpora.semcor import read_semcor
 from spacy_admul.corpora.verb_sets import read_verb_set
 from spacy_admul.corpora.vua import read_vua
@@ -27,11 +28,19 @@ def convert_corpora(assets: Path, corpus: Path, limit: int | None) -> dict[str, 
     }
     sets["mohx"] = read_verb_set(assets / "mohx" / "MOH-X_formatted_svo_cleaned.csv")
     sets["trofi"] = read_verb_set(assets / "trofi" / "TroFi_formatted_all3737.csv")
-    semcor = read_semcor(assets / "nltk_data")
-    sets["semcor/senses"] = (s for s in semcor if any(label is not None for label in s.labels))
+    sets["semcor/senses"] = _senses(assets / "nltk_data", corpus)
     counts = {}
     for name, sentences in sets.items():
         kept = list(islice(sentences, limit))
         write_docbin(kept, corpus / f"{name}.spacy")
         counts[name] = count(kept)
     return counts
+
+
+def _senses(nltk_folder: Path, corpus: Path) -> Iterator[Sentence]:
+    # A generator, so that the evaluation sets are written by the time it starts.
+    held_out = evaluation_text(nltk_folder, corpus)
+    for sentence in read_semcor(nltk_folder):
+        labelled = any(label is not None for label in sentence.labels)
+        if labelled and not held_out.overlaps(sentence.words):
+            yield sentence

@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from spacy_admul.corpora.docbin import read_docbin
+from spacy_admul.corpora.nltk_data import open_wordnet
 
 _LETTERS = re.compile(r"[^\W_]+")
 # Shorter sentences ("Yes, I know") and shorter runs of words recur by chance.
@@ -16,6 +20,14 @@ class HeldOut:
 
     def overlaps(self, words: Sequence[str]) -> bool:
         return not self._keys.isdisjoint(_keys(" ".join(words)))
+
+
+def evaluation_text(nltk_folder: Path, corpus: Path) -> HeldOut:
+    """The converted dev and test sets, and WordNet's examples, from which MOH-X is drawn."""
+    texts = [e for synset in open_wordnet(nltk_folder).all_synsets() for e in synset.examples()]
+    for name in ("vua/test_full", "vua/dev", "mohx", "trofi"):
+        texts += [" ".join(sentence.words) for sentence in read_docbin(corpus / f"{name}.spacy")]
+    return HeldOut(texts)
 
 
 def _keys(text: str) -> list[str]:

@@ -13,8 +13,7 @@ from tqdm import tqdm
 
 from spacy_admul.annotations import Sentence
 from spacy_admul.corpora.docbin import read_docbin, write_docbin
-from spacy_admul.corpora.nltk_data import open_wordnet
-from spacy_admul.corpora.overlap import HeldOut
+from spacy_admul.corpora.overlap import evaluation_text
 from spacy_admul.corpora.unlabelled import gather_text
 from spacy_admul.experiments.tagging import logits_on
 from spacy_admul.model.heads import CLASS_COLUMNS, METAPHOR_COLUMN, NOVELTY_COLUMN, WORD_CLASSES
@@ -26,10 +25,7 @@ _NOVELTY_FROM_SCORE = 0.25
 
 def write_unlabelled(nltk_folder: Path, corpus: Path, output: Path, n_words: int) -> None:
     """JSON Lines of sentences that overlap with no evaluation set and no WordNet example."""
-    texts = [e for synset in open_wordnet(nltk_folder).all_synsets() for e in synset.examples()]
-    for name in ("vua/test_full", "vua/dev", "mohx", "trofi"):
-        texts += [" ".join(sentence.words) for sentence in read_docbin(corpus / f"{name}.spacy")]
-    sentences = gather_text(nltk_folder, n_words, HeldOut(texts), seed=0)
+    sentences = gather_text(nltk_folder, n_words, evaluation_text(nltk_folder, corpus), seed=0)
     lines = (json.dumps({"source": source, "words": words}) + "\n" for source, words in sentences)
     output.write_text("".join(lines), "utf-8")
 

@@ -2,9 +2,10 @@
 
 import gc
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from typing import Any
 
 import spacy
@@ -19,6 +20,7 @@ from spacy_admul.formats.batching import batched
 from spacy_admul.formats.metadata import MetaTable, add_columns
 from spacy_admul.formats.pieces import Piece, Text
 from spacy_admul.formats.records import Record, add_doc, new_record, to_json_lines
+from spacy_admul.jobs.overlap import overlapped
 from spacy_admul.jobs.passages import passages
 
 # About 50,000 words: enough to keep the encoder efficient, and little to lose in a crash.
@@ -58,6 +60,25 @@ class Result:
     skipped: list[str] = field(default_factory=list)
 
 
+@dataclass
+class _Tally:
+    """A batch on its way."""
+
+    result: Result
+    texts: list[Text]
+    records: list[Record]
+    docs: list[Doc] = field(default_factory=list)
+
+
+@dataclass
+class _Group:
+    """Docs that are tagged together, each with its record and its offset in that record's text."""
+
+    units: list[tuple[Doc, Record, int]]
+    tally: _Tally
+    is_last: bool
+
+
 def load_pipeline(settings: dict[str, Any]) -> Language:
     from spacy_admul.pipeline.detector import make_nlp
 
@@ -73,21 +94,37 @@ class Tagger:
         self.settings: dict[str, Any] = {**detector.describe(), "version": __version__}
 
     def tag_all(self, batches: Iterable[Batch]) -> Iterator[Result]:
-        return map(self.tag, batches)
+        groups = (group for batch in batches for group in self._groups(batch))
+        return filter(None, overlapped(groups, self._annotate, self._collect))
 
     def tag(self, batch: Batch) -> Result:
+        (result,) = self.tag_all([batch])
+        return result
+
+    def _groups(self, batch: Batch) -> Iterator[_Group]:
+        """A batch with a book in it makes several groups, so that few Docs exist at a time."""
         result = Result(batch.position, counts=Counter(read=len(batch.pieces)))
         texts = list(self._texts(batch.pieces, result))
-        records = [new_record(text) for text in texts]
-        docs = []
+        tally = _Tally(result, texts, [new_record(text) for text in texts])
+        units = self._tokenized(texts, tally.records)
+        groups = batched(units, lambda unit: len(unit[0]), BATCH_CHARACTERS // 3)
+        for group, following in pairwise(chain([next(groups, [])], groups, [None])):
+            yield _Group(group or [], tally, is_last=following is None)
+
+    def _annotate(self, group: _Group) -> None:
+        docs = [doc for doc, _, _ in group.units]
+        deque(self._nlp.pipe(docs, batch_size=len(docs) or 1), 0)
+
+    def _collect(self, group: _Group) -> Result | None:
         lang, has_novelty = self.settings["lang"], self.settings["has_novelty"]
-        units = self._tokenized(texts, records)
-        for group in batched(units, lambda unit: len(unit[0]), BATCH_CHARACTERS // 3):
-            tagged = self._nlp.pipe((doc for doc, _, _ in group), batch_size=len(group))
-            for doc, (_, record, offset) in zip(tagged, group, strict=True):
-                add_doc(record, doc, offset, lang=lang, has_novelty=has_novelty)
-                if self._plan.token_suffix:
-                    docs.append(doc)
+        for doc, record, offset in group.units:
+            add_doc(record, doc, offset, lang=lang, has_novelty=has_novelty)
+            if self._plan.token_suffix:
+                group.tally.docs.append(doc)
+        return self._conclude(group.tally) if group.is_last else None
+
+    def _conclude(self, tally: _Tally) -> Result:
+        result, texts, records, docs = tally.result, tally.texts, tally.records, tally.docs
         result.records = to_json_lines(records)
         if self._plan.token_suffix == ".conllu":
             result.tokens = "".join(map(treebank.to_conllu, texts, docs, records)).encode()

@@ -1,0 +1,29 @@
+"""Keeping the encoder busy: Python's share of the work happens beside it, not between."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+def overlapped(
+    items: Iterator[Item], work: Callable[[Item], object], finish: Callable[[Item], Outcome]
+) -> Iterator[Outcome]:
+    """`finish` each item after `work` on it, in order.
+
+    `work` is the long step, so it stays in this thread, where Ctrl-C can stop it. Meanwhile
+    another thread finishes the item before and draws the item after.
+    """
+    with ThreadPoolExecutor(1) as background:
+        coming: Future = background.submit(next, items, None)
+        finishing: list[Future] = []
+        while coming.exception() is None and (item := coming.result()) is not None:
+            coming = background.submit(next, items, None)
+            work(item)
+            yield from (future.result() for future in finishing)
+            finishing = [background.submit(finish, item)]
+        # What came before a broken item still counts.
+        yield from (future.result() for future in finishing)
+        coming.result()

@@ -25,6 +25,7 @@ workflows:
   fast: [fetch, convert, fetch-text, gather, label, train-fast, evaluate-fast, publish-fast]
   stand-in: [fetch, convert, compare-losses]
   spanish: [train-spanish]
+  word-lists: [fetch, convert, measure-word-lists]
 
 commands:
   # With no outputs, the fetch steps always run: they verify the files that are there.
@@ -182,6 +183,14 @@ commands:
         --output training/spanish.json --device ${vars.device}
     outputs: [training/spanish.json]
 
+  - name: measure-word-lists
+    help: Measure admul_idioms on EPIE, and admul_spelling on TOEFL-Spell and VUA
+    script:
+      - python -m spacy_admul fetch corpora slide epie toefl_spell
+      - >-
+        python -m spacy_admul workflow word-lists assets corpus training/word-lists.json
+        --device ${vars.device}
+
 assets:
   - dest: assets/cometa/cometa_test.tsv
     checksum: d195a34441b3a10a1a16bf8139f130a3
@@ -189,9 +198,24 @@ assets:
   - dest: assets/cometa/cometa_train.tsv
     checksum: d1b9d841559034dbd290c3d2fe477778
     url: https://raw.githubusercontent.com/ixa-ehu/cometa/d9b9a8c0d641ba5c18fd1138f81294e044557b12/cometa_dataset_v1/cometa_train.tsv
+  - dest: assets/epie/Formal_Idioms_Candidates.txt
+    checksum: 3c1304e81fe960b8f5666d369d5bcd99
+    url: https://raw.githubusercontent.com/prateeksaxena2809/EPIE_Corpus/cb6007e088d8abd8b3a8cf33b2deed188436f078/Formal_Idioms_Corpus/Formal_Idioms_Candidates.txt
+  - dest: assets/epie/Formal_Idioms_Tags.txt
+    checksum: 83adcfaf9cd721be1b16a6e50140166d
+    url: https://raw.githubusercontent.com/prateeksaxena2809/EPIE_Corpus/cb6007e088d8abd8b3a8cf33b2deed188436f078/Formal_Idioms_Corpus/Formal_Idioms_Tags.txt
+  - dest: assets/epie/Formal_Idioms_Words.txt
+    checksum: 42b4d1e69c70a26fcf4f4864d5d04276
+    url: https://raw.githubusercontent.com/prateeksaxena2809/EPIE_Corpus/cb6007e088d8abd8b3a8cf33b2deed188436f078/Formal_Idioms_Corpus/Formal_Idioms_Words.txt
   - dest: assets/mohx/MOH-X_formatted_svo_cleaned.csv
     checksum: 04c0307e689680f38dfd159fba294b7d
     url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/MOH-X/MOH-X_formatted_svo_cleaned.csv
+  - dest: assets/slide/slide.tsv
+    checksum: 51fd7cfd5b7226e43fba4a10961c3909
+    url: https://raw.githubusercontent.com/eubinecto/idiomatch/3a96cc2491ef6e304ed9684cd5d8dd803593fa32/data/slide/slide.tsv
+  - dest: assets/toefl_spell/Annotations.tsv
+    checksum: a0b2b35d246dea2e1b6f9712dc91b7d2
+    url: https://raw.githubusercontent.com/EducationalTestingService/TOEFL-Spell/252ee893b75dbf6186facf9ffda5fc4bc5dc9eca/Annotations.tsv
   - dest: assets/trofi/TroFi_formatted_all3737.csv
     checksum: 5e38543fad3dd4988f14219d6e7a0f5a
     url: https://raw.githubusercontent.com/YU-NLPLab/DeepMet/732ebd6c53f2b9b78ee97ca93e3333ebb89425b2/data/TroFi/TroFi_formatted_all3737.csv

@@ -18,6 +18,7 @@ GOLD_SPANS = {
     "sense": ("sense_gold", ("BASIC", "NON_BASIC")),
 }
 _EXTRAS = "admul"
+_CORRECTIONS = "admul_corrections"
 _TOKEN_DEFAULTS = {
     "is_metaphor": False,
     "metaphor_score": 0.0,
@@ -37,6 +38,49 @@ def register_extensions(prefix: str = "") -> None:
             Token.set_extension(prefix + name, default=default)
     if not Doc.has_extension(prefix + "metaphor_rate"):
         Doc.set_extension(prefix + "metaphor_rate", default=None)
+
+
+def register_corrected() -> None:
+    if not Token.has_extension("corrected"):
+        Token.set_extension("corrected", getter=_corrected)
+
+
+def write_corrections(doc: Doc, corrections: dict[int, str]) -> None:
+    """Store corrections by token index, in place of any earlier ones."""
+    register_corrected()
+    _clear(doc, [_CORRECTIONS])
+    for i, meant in corrections.items():
+        # Keyed like an extension's value, which spaCy moves along when it joins or cuts Docs.
+        _data(doc)["._.", _CORRECTIONS, doc[i].idx, None] = [doc[i].text, meant]
+
+
+def _corrected(token: Token) -> str:
+    text = token.text
+    typed, meant = _data(token.doc).get(("._.", _CORRECTIONS, token.idx, None), (text, text))
+    # The token may have been merged with its neighbours since.
+    return meant + text[len(typed) :] if text.startswith(typed) else text
+
+
+def words_as_read(doc: Doc) -> list[str]:
+    """Each token's text, corrected if `admul_spelling` has run."""
+    if doc.user_data and _keys(doc, [_CORRECTIONS]):
+        return list(map(_corrected, doc))
+    return [token.text for token in doc]
+
+
+def _data(doc: Doc) -> dict[Any, Any]:
+    """spaCy's stubs allow only strings as keys, though it keeps extensions under tuples."""
+    return doc.user_data
+
+
+def _keys(doc: Doc, names: Sequence[str]) -> list[Any]:
+    ours = {("._.", name) for name in names}
+    return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] in ours]
+
+
+def _clear(doc: Doc, names: Sequence[str]) -> None:
+    for key in _keys(doc, names):
+        del doc.user_data[key]
 
 
 def word_mask(doc: Doc) -> np.ndarray:
@@ -82,11 +126,9 @@ def write_predictions(
 ) -> None:
     """Store one detector's results. `word_classes` has an entry for each marked token."""
     # Writing to user_data is what `token._.x = y` does, at a tenth of the cost.
-    data = doc.user_data
+    data = _data(doc)
     flag, score, novel, pos = (prefix + name for name in _TOKEN_DEFAULTS)
-    ours = {("._.", name) for name in (flag, score, novel, pos)}
-    for stale in [key for key in data if isinstance(key, tuple) and key[:2] in ours]:
-        del data[stale]
+    _clear(doc, [flag, score, novel, pos])
     offsets = doc.to_array("IDX").tolist()
     keys = [("._.", score, offset, None) for offset in offsets]
     data.update(zip(keys, scores.tolist(), strict=True))
@@ -103,7 +145,7 @@ def write_predictions(
 def read_field(doc: Doc, name: str) -> list[Any]:
     """A token extension's stored value for each token, 0 where there is none."""
     offsets = doc.to_array("IDX").tolist()
-    return [doc.user_data.get(("._.", name, offset, None), 0) for offset in offsets]
+    return [_data(doc).get(("._.", name, offset, None), 0) for offset in offsets]
 
 
 def gold_task(doc: Doc) -> str | None:

@@ -1,4 +1,4 @@
-"""Every spaCy pipeline imports this entry point, so the component is imported on demand."""
+"""Every spaCy pipeline imports this entry point, so the components are imported on demand."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
-from spacy_admul import annotations  # noqa: F401  (registers the extensions)
+from spacy_admul import annotations
+from spacy_admul.errors import AdmulError
 
 
 def make_detector(
@@ -57,3 +58,22 @@ for _name in ("admul", "metaphor_detector"):
         },
         default_score_weights={"metaphor_f": 1.0, "metaphor_p": 0.0, "metaphor_r": 0.0},
     )
+
+
+@Language.factory(
+    "admul_idioms", assigns=["doc.spans"], default_config={"lexicon": None, "spans_key": "idioms"}
+)
+def make_idiom_finder(nlp: Language, name: str, lexicon: str | None, spans_key: str) -> Any:
+    from spacy_admul.pipeline.idioms import IdiomFinder
+
+    return IdiomFinder(lexicon, spans_key)
+
+
+@Language.factory("admul_spelling", assigns=["token._.corrected"])
+def make_speller(nlp: Language, name: str) -> Any:
+    if nlp.lang != "en":
+        raise AdmulError(f"admul_spelling knows only English, but the pipeline is '{nlp.lang}'.")
+    from spacy_admul.pipeline.spelling import correct_spelling
+
+    annotations.register_corrected()
+    return correct_spelling

@@ -7,7 +7,9 @@ import typer
 
 from spacy_admul.errors import AdmulError
 
-app = typer.Typer(help="Get a model, the workflow or its corpora.", no_args_is_help=True)
+app = typer.Typer(
+    help="Get a model, the idioms, the workflow or its corpora.", no_args_is_help=True
+)
 
 
 @app.command()
@@ -26,6 +28,17 @@ def accurate(
         raise AdmulError(f"{to} already holds other weights. Choose a new folder.")
     prepare(weights, to)
     typer.echo(f"Ready. Use it with --weights {to or 'accurate'}", err=True)
+
+
+@app.command()
+def idioms() -> None:
+    """Download SLIDE, the default lexicon of admul_idioms (CC BY-SA 3.0)."""
+    from spacy_admul.corpora.fetch import fetch_assets
+    from spacy_admul.experiments.project import project_folder
+    from spacy_admul.places import cache_folder
+
+    fetch_assets(project_folder(), ["slide"], to=cache_folder())
+    typer.echo("Ready. Use it with nlp.add_pipe('admul_idioms')", err=True)
 
 
 @app.command()

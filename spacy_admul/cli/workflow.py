@@ -73,6 +73,21 @@ def label(teacher: str, gold: Path, text: Path, output: Path, device: Device = "
 
 
 @app.command()
+def word_lists(assets: Path, corpus: Path, output: Path, device: Device = "auto") -> None:
+    """Measure admul_idioms, and admul_spelling in front of `fast`."""
+    from spacy_admul.experiments.word_lists import measure_idioms, measure_spelling
+    from spacy_admul.pipeline.detector import make_nlp
+
+    nlp = make_nlp(device=device)
+    results = {
+        "idioms": measure_idioms(nlp, assets),
+        "spelling": measure_spelling(nlp, assets, corpus),
+    }
+    _write_json(results, output)
+    typer.echo(output.read_text("utf-8"))
+
+
+@app.command()
 def publish(
     weights: Path, scores: Path, counts: Path, folder: Path, text: Path | None = None
 ) -> None:

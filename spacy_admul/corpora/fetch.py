@@ -12,8 +12,8 @@ from pathlib import Path
 import srsly
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.places import LOCAL_COPIES
 
-LOCAL_COPIES = "ADMUL_ASSETS"
 # Copies of NLTK's archives get zipped anew, so these sums cover their contents.
 _NLTK_SUMS = {
     "semcor": "ed958c20b606a14b7c303af5f37765ee",
@@ -24,8 +24,11 @@ _NLTK_SUMS = {
 }
 
 
-def fetch_assets(project: Path, folders: list[str] | None) -> None:
-    """Fetch the assets of project.yml: all, or those in these folders of `assets/`."""
+def fetch_assets(project: Path, folders: list[str] | None, to: Path | None = None) -> None:
+    """Fetch the assets of project.yml: all, or those in these folders of `assets/`.
+
+    `assets/` is in the project, or else in the folder `to`.
+    """
     assets: list[dict[str, str]] = srsly.read_yaml(project / "project.yml")["assets"]  # type: ignore
     known = sorted({Path(asset["dest"]).parts[1] for asset in assets})
     if unknown := set(folders or ()).difference(known):
@@ -38,7 +41,7 @@ def fetch_assets(project: Path, folders: list[str] | None) -> None:
                 with urllib.request.urlopen(url, timeout=30) as response:
                     target.write_bytes(response.read())
 
-            _fetch(project, relative, asset["checksum"], _file_sum, download)
+            _fetch(to or project, relative, asset["checksum"], _file_sum, download)
 
 
 def fetch_nltk(project: Path, names: list[str]) -> None:
@@ -69,7 +72,7 @@ def _fetch(
         return
     # NLTK refuses files and folders that a group may write to, whatever the umask allowed.
     for folder in reversed(relative.parents):
-        (project / "assets" / folder).mkdir(0o755, exist_ok=True)
+        (project / "assets" / folder).mkdir(0o755, parents=True, exist_ok=True)
     partial = target.with_name(target.name + ".partial")
     local = Path(os.environ.get(LOCAL_COPIES) or os.devnull) / relative
     try:

@@ -80,6 +80,6 @@ def _speeches(folder: Path) -> Iterator[list[str]]:
     tokenizer = spacy.blank("en").tokenizer
     # The speech of 1961 is kept aside for trying the finished models.
     for text in _files(folder, "state_union", r"(?!1961)\d{4}-.*\.txt"):
-        for doc in tokenizer.pipe(text.splitlines()):
+        for doc in map(tokenizer, text.splitlines()):
             for start, end in sentence_bounds(doc):
                 yield [token.text for token in doc[start:end] if not token.is_space]

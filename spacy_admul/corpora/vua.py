@@ -49,8 +49,8 @@ def read_vua(folder: Path) -> dict[str, list[Sentence]]:
         sets[f"verb_published_{split}"] = _relabel(gao["train"] | gao["dev"] | gao["test"], targets)
     for name, file in (("allpos", "all_pos"), ("verbs", "verb")):
         for split in texts:
-            targets = _shared_task_targets(folder / f"{file}_tokens_{split}_gold_labels.csv")
-            sets[f"shared_{name}_{split}"] = _relabel(everything, targets)
+            gold = _shared_task_targets(folder / f"{file}_tokens_{split}_gold_labels.csv")
+            sets[f"shared_{name}_{split}"] = _relabel(everything, gold)
     usable = {k: s for k, s in texts["train"].items() if s.words and not _never_annotated(k)}
     sets["train"] = [s for key, s in usable.items() if key not in gao["dev"]]
     sets["dev"] = [s for key, s in usable.items() if key in gao["dev"]]

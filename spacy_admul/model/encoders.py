@@ -36,7 +36,7 @@ def rebuild(settings: dict[str, Any], state: dict[str, Tensor]) -> Any:
     return encoder
 
 
-def add_lora(encoder: Any, *, rank: int, alpha: float, first_layer: int = 0) -> None:
+def add_lora(encoder: Any, *, rank: int, alpha: int, first_layer: int = 0) -> None:
     """Freeze the encoder, and give each linear layer from `first_layer` up an adapter."""
     from peft import LoraConfig, inject_adapter_in_model
 
@@ -54,5 +54,5 @@ def add_lora(encoder: Any, *, rank: int, alpha: float, first_layer: int = 0) -> 
         encoder.get_submodule(name).cast_input_dtype_enabled = False
 
 
-def _without_pooler(config: Any) -> dict[str, bool]:
+def _without_pooler(config: Any) -> dict[str, Any]:
     return {"add_pooling_layer": False} if config.model_type in BERT_FAMILY else {}

@@ -132,7 +132,7 @@ class MetaphorDetector(TrainablePipe):
                 doc,
                 scores=scores[rows],
                 marked=marked,
-                n_words=np.count_nonzero(is_word),
+                n_words=int(np.count_nonzero(is_word)),
                 novelty=novelty[rows] if description.has_novelty else None,
                 word_classes=names[rows][marked].tolist(),
                 spans_key=self.spans_key,

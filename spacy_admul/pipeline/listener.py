@@ -75,7 +75,7 @@ def forward(model: Model, batch: Any, is_train: bool) -> tuple[Any, Callable]:
     if not is_train:
         return shim.predict_from(states), lambda _: []
     loss, gradient = shim.learn_from(states, batch)
-    parts = np.split(gradient, np.cumsum([len(doc) for doc in docs])[:-1])
+    parts: list[Any] = np.split(gradient, np.cumsum([len(doc) for doc in docs])[:-1])
     return loss, lambda _: backprop_vectors([model.ops.asarray(part) for part in parts])
 
 

@@ -16,6 +16,7 @@ from spacy.training import Example
 from thinc.api import Optimizer, Shim
 from thinc.util import get_torch_default_device
 
+from spacy_admul.annotations import words_as_read
 from spacy_admul.model.heads import Heads, LossWeights
 from spacy_admul.model.inputs import PieceSplitter
 from spacy_admul.pipeline.targets import make_targets
@@ -42,7 +43,7 @@ if hasattr(os, "register_at_fork"):
 def split_sentences(docs: Sequence[Doc]) -> list[list[str]]:
     sentences = []
     for doc in docs:
-        words = [token.text for token in doc]
+        words = words_as_read(doc)
         sentences += [words[start:end] for start, end in sentence_bounds(doc)]
     return sentences
 

@@ -8,6 +8,7 @@ import safetensors.torch
 from safetensors import SafetensorError
 from torch import Tensor
 
+from spacy_admul.places import cache_folder
 from spacy_admul.runtime.quantise import quantise
 from spacy_admul.runtime.weights import Weights
 
@@ -15,9 +16,7 @@ from spacy_admul.runtime.weights import Weights
 def int8_tensors(weights: Weights) -> dict[str, Tensor]:
     if not weights.description.lora:
         return quantise(weights.tensors)
-    from huggingface_hub.constants import HF_ASSETS_CACHE
-
-    cache = Path(HF_ASSETS_CACHE) / "spacy-admul"
+    cache = cache_folder()
     for folder in filter(None, (weights.folder, cache)):
         with suppress(OSError, SafetensorError):
             return safetensors.torch.load_file(folder / _file_name(weights))

@@ -15,7 +15,7 @@ from spacy_admul.model.admul import AdMul
 from spacy_admul.model.inputs import Window
 
 SCALE, SPREAD = ".scale", ".spread"
-# Below this ratio of the largest channel to the median, a spread isn't worth its pass over the data.
+# Below this ratio of the largest channel to the median, a spread isn't worth its extra pass.
 _OUTLIER_RATIO = 8
 
 

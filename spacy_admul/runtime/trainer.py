@@ -18,7 +18,7 @@ class Trainer:
 
     def __init__(self, module: nn.Module, device: torch.device, precision: str) -> None:
         torch.set_num_threads(thread_count())
-        self.module = module.to(device)
+        self.module: Any = module.to(device)
         self.device = device
         self.dtype = float_type(precision, device, training=True)
         self._chunks = 1

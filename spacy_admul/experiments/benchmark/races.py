@@ -122,7 +122,7 @@ class Bench:
             nlp = spacy.blank("en")
             detector: Any = nlp.add_pipe("admul", config={"device": str(self.device)})
             detector.initialize(list, encoder=encoder)
-            tokens = ([token.text for token in doc] for doc in nlp.tokenizer.pipe(texts))
+            tokens = ([token.text for token in doc] for doc in map(nlp.tokenizer, texts))
             labelled = [Sentence(t, [int(i % 8 == 0) for i in range(len(t))]) for t in tokens]
             optimiser = Adam(5e-5, use_averages=False)
             batches = minibatch(as_examples(nlp, labelled), BATCH_SENTENCES)

@@ -54,7 +54,7 @@ def read_sample(path: Path | None) -> Sample:
         texts = [piece.parse().text for piece in pieces]
     if count_words(texts) < _FEWEST_WORDS:
         raise AdmulError(f"{path} has fewer than {_FEWEST_WORDS} words, too few to time.")
-    docs = spacy.blank("en").tokenizer.pipe(texts)
+    docs = map(spacy.blank("en").tokenizer, texts)
     sentences = [doc[start:end].text for doc in docs for start, end in sentence_bounds(doc)]
     return Sample(path.name if path else "Python's reference", _mixed(texts), _mixed(sentences))
 

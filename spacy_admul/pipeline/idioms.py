@@ -1,0 +1,57 @@
+"""The `admul_idioms` component."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.tokens import Doc, Span
+
+from spacy_admul.annotations import words_as_read
+from spacy_admul.formats.lexicon import find_slide, read_lexicon
+from spacy_admul.lexical.idioms import IdiomMatcher
+
+_FILE = "idioms.json"
+
+
+class IdiomFinder:
+    """Marks the stretches of a text that have the form of a listed idiom, whatever they mean."""
+
+    def __init__(self, lexicon: str | None, spans_key: str) -> None:
+        self.lexicon = lexicon
+        self.spans_key = spans_key
+
+    # Read at first use: a saved pipeline brings its own list, and the file may be gone.
+    @cached_property
+    def idioms(self) -> list[str]:
+        return read_lexicon(Path(self.lexicon) if self.lexicon else find_slide())
+
+    @cached_property
+    def _matcher(self) -> IdiomMatcher:
+        return IdiomMatcher(self.idioms)
+
+    def __call__(self, doc: Doc) -> Doc:
+        matches = self._matcher(words_as_read(doc))
+        doc.spans[self.spans_key] = [
+            Span(doc, match.start, match.end, match.kind, span_id=match.idiom) for match in matches
+        ]
+        return doc
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"lexicon": self.lexicon, "spans_key": self.spans_key, "idioms": self.idioms}
+
+    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
+        return srsly.json_dumps(self.idioms).encode()
+
+    def from_bytes(self, data: bytes, *, exclude: Sequence[str] = ()) -> "IdiomFinder":
+        self.idioms = srsly.json_loads(data)  # type: ignore[assignment]
+        vars(self).pop("_matcher", None)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
+        Path(path).mkdir(exist_ok=True)
+        Path(path, _FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "IdiomFinder":
+        return self.from_bytes(Path(path, _FILE).read_bytes())

@@ -1,0 +1,16 @@
+"""The `admul_spelling` component."""
+
+from functools import cache
+
+from spacy.tokens import Doc
+
+from spacy_admul import annotations
+from spacy_admul.lexical.spelling import Speller
+
+# Building it takes seconds, and it has no settings.
+_speller = cache(Speller)
+
+
+def correct_spelling(doc: Doc) -> Doc:
+    annotations.write_corrections(doc, _speller()([token.text for token in doc]))
+    return doc

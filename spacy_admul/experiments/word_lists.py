@@ -40,8 +40,8 @@ def measure_idioms(nlp: Language, assets: Path) -> dict[str, Any]:
     found: dict[int, list[bool]] = defaultdict(list)
     for row, (idiom, words, inside) in enumerate(occurrences):
         if _core(idiom) in listed:
-            spans = finder(as_doc(nlp, words)).spans["idioms"]
-            same = [span for span in spans if _core(span.id_) == _core(idiom)]
+            doc = finder(as_doc(nlp, words))
+            same = [span for span in doc.spans["idioms"] if _core(span.id_) == _core(idiom)]
             found[row % 2].append(any(span.start <= i < span.end for span in same for i in inside))
     return {"occurrences": len(occurrences)} | {
         half: {"listed": len(found[parity]), "recall": float(np.mean(found[parity]))}

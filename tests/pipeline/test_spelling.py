@@ -27,9 +27,8 @@ def test_errors_are_corrected_and_the_text_stays(speller):
 
 
 def test_the_neighbours_choose(speller):
-    assert changes(speller("a cup of coffe")) == {"coffe": "coffee"}
-    assert changes(speller("They wer here")) == {"wer": "were"}
-    assert changes(speller("ten miles wer hour")) == {"wer": "per"}
+    assert changes(speller("I wnt to go")) == {"wnt": "want"}
+    assert changes(speller("he wnt home")) == {"wnt": "went"}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ vars:
   limit: 0
   # Where `accurate` and `fast` are written, and where `fast` finds its teacher.
   weights: spacy_admul/weights
-  distillation_words: 1400000
+  distillation_words: 1200000
   stand_in: >-
     --initialize.components.admul.encoder sentence-transformers/all-MiniLM-L6-v2
     --training.optimizer.learn_rate.initial_rate 2e-4 --training.eval_frequency 1000

@@ -24,7 +24,11 @@ def publish(source: Path, scores: Path, counts: Path, text: Path | None, folder:
     for row in map(json.loads, text.read_text("utf-8").splitlines() if text else ()):
         distilled[row["source"]] += len(row["words"])
     weights.description.records |= {
-        "data": {"vua": sets["vua/train"], "senses": sets["semcor/senses"], "text": distilled},
+        "data": {
+            "vua": sets["vua/train"],
+            "senses": sets["semcor/senses"],
+            "text": dict(distilled),
+        },
         "scores": measured,
     }
     weights.save(folder)

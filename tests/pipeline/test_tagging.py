@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 import spacy
 from hypothesis import given
@@ -128,3 +130,22 @@ def test_sentences_are_found(nlp, sentences):
 def test_the_docs_own_boundaries_win(nlp):
     doc = Doc(nlp.vocab, ["a", ".", "b", "c"], sent_starts=[True, False, False, True])
     assert sentence_bounds(doc) == [(0, 3), (3, 4)]
+
+
+@pytest.fixture(scope="module")
+def all_components(tmp_path_factory):
+    lexicon = tmp_path_factory.mktemp("lexicon") / "idioms.txt"
+    lexicon.write_text("spill the beans")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("admul_spelling")
+    nlp.add_pipe("admul_idioms", config={"lexicon": str(lexicon)})
+    nlp.add_pipe("admul")
+    return pickle.loads(pickle.dumps(nlp))
+
+
+@pytest.mark.parametrize("awkward", ["", *AWKWARD.values()], ids=["nothing", *AWKWARD])
+def test_all_three_components_after_awkward_text(all_components, marks, awkward):
+    doc = all_components(f"{awkward}\n\nHe spiled the beans. {PLAIN}")
+    assert (doc[-10].text, doc[-10]._.corrected) == ("spiled", "spilled")
+    assert [span.text for span in doc.spans["idioms"]] == ["spiled the beans"]
+    assert marks(doc)[-1] == "rocked"

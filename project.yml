@@ -177,7 +177,8 @@ commands:
       - python -m spacy_admul fetch corpora cometa
       - >-
         python -m spacy_admul train assets/cometa/cometa_train.tsv --output training/spanish
-        --encoder FacebookAI/xlm-roberta-base --lang es --dev-share 0.1 --device ${vars.device}
+        --encoder FacebookAI/xlm-roberta-base --lang es --dev-share 0.1 --epochs 3
+        --device ${vars.device}
       - >-
         python -m spacy_admul evaluate assets/cometa/cometa_test.tsv --weights training/spanish
         --output training/spanish.json --device ${vars.device}

@@ -1,5 +1,6 @@
 """The command line. Commands import their work when called, so that `--help` is quick."""
 
+import gc
 import sys
 
 import typer
@@ -32,8 +33,13 @@ app.add_typer(workflow.app, name="workflow")
 
 
 def main() -> None:
+    # Importing torch and spaCy makes many lasting objects, which the collector would walk again
+    # and again, and once more at exit.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="spacy-admul")
     except (AdmulError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(1)
+    finally:
+        gc.freeze()

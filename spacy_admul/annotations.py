@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,11 @@ CONTENT_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
 GOLD_SPANS = {
     "metaphor": ("metaphor_gold", ("LITERAL", METAPHOR)),
     "sense": ("sense_gold", ("BASIC", "NON_BASIC")),
+    "idiom": ("idiom_gold", ("PLAIN", "IDIOM")),
 }
+# Keys of user_data: the task whose classifier learns a Doc's gold, if not the gold's own; and the
+# only tokens that will be scored, which spares the pair form the others.
+TRAINED_AS, SCORED_TOKENS = "admul_trained_as", "admul_scored_tokens"
 _EXTRAS = "admul"
 _CORRECTIONS = "admul_corrections"
 _TOKEN_DEFAULTS = {
@@ -150,6 +155,11 @@ def read_field(doc: Doc, name: str) -> list[Any]:
 
 def gold_task(doc: Doc) -> str | None:
     return next((task for task, (key, _) in GOLD_SPANS.items() if key in doc.spans), None)
+
+
+def wanted_tokens(docs: Sequence[Doc]) -> np.ndarray:
+    flags = (doc.user_data.get(SCORED_TOKENS) or [True] * len(doc) for doc in docs)
+    return np.fromiter(chain.from_iterable(flags), bool)
 
 
 def has_gold_tokens(example: Example) -> bool:

@@ -15,7 +15,6 @@ from spacy.util import load_config
 from spacy_admul.annotations import Sentence
 from spacy_admul.experiments.tagging import logits_on
 from spacy_admul.model.heads import METAPHOR_COLUMN
-from spacy_admul.model.inputs import PieceSplitter
 from spacy_admul.pipeline.detector import make_nlp
 from spacy_admul.runtime import modules
 from spacy_admul.runtime.quantise import measure_spreads, quantise
@@ -59,7 +58,7 @@ def finish(checkpoint: Path, dev: Sequence[Sentence], *, int8: bool, device: str
 def _compact(weights: Weights, dev: Sequence[Sentence], *, int8: bool) -> Weights:
     description = replace(weights.description, has_spreads=True)
     sample = [sentence.words for sentence in dev[:: len(dev) // _SPREAD_SENTENCES + 1]]
-    windows = PieceSplitter(weights.tokenizer, description.window)(sample).windows
+    windows = modules.make_splitter(weights)(sample).windows
     spreads = measure_spreads(modules.from_weights(weights, trainable=False), windows)
     tensors = {n: t.half() if ".lora_" in n else t for n, t in weights.tensors.items()} | spreads
     if int8 and not description.lora:
@@ -70,6 +69,8 @@ def _compact(weights: Weights, dev: Sequence[Sentence], *, int8: bool) -> Weight
 def _recipe(checkpoint: Path) -> dict[str, Any]:
     config = load_config(checkpoint / "config.cfg", interpolate=True)
     training, corpus = config["training"], config["corpora"]["train"]
+    loss = dict(config["components"]["admul"]["model"].get("loss") or {})
+    tasks = loss.pop("tasks", {})
     return {
         "steps": training["max_steps"],
         "batch_sentences": training["batcher"]["size"],
@@ -77,6 +78,6 @@ def _recipe(checkpoint: Path) -> dict[str, Any]:
         "seed": training["seed"],
         "lowercase": corpus["lowercase"],
         "shares": {name: source["share"] for name, source in corpus["sources"].items()},
-        "loss": config["components"]["admul"]["model"]["loss"],
+        "loss": loss | tasks,
         "freeze_embeddings": config["components"]["admul"]["model"]["freeze_embeddings"],
     }

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_admul.annotations import Sentence
+from spacy_admul.annotations import SCORED_TOKENS, Sentence
 from spacy_admul.scoring import Outcomes, collect_outcomes
 
 
@@ -41,6 +41,8 @@ def logits_on(nlp: Language, sentences: Sequence[Sentence]) -> list[np.ndarray]:
 
 def outcomes_on(nlp: Language, sentences: Sequence[Sentence]) -> Outcomes:
     examples = as_examples(nlp, sentences)
+    for example, sentence in zip(examples, sentences, strict=True):
+        example.predicted.user_data[SCORED_TOKENS] = [y is not None for y in sentence.labels]
     tag(nlp, [example.predicted for example in examples])
     return collect_outcomes(examples)
 

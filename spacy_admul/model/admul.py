@@ -22,10 +22,11 @@ def first_position(config: dict[str, Any]) -> int:
 
 
 class AdMul(nn.Module):
-    def __init__(self, encoder: Any) -> None:
+    def __init__(self, encoder: Any, heads: Heads, *, pairs: bool = False) -> None:
         super().__init__()
         self.encoder = encoder
-        self.heads = Heads(encoder.config.hidden_size)
+        self.heads = heads
+        self._pairs = pairs
         # Other families have relative positions or local attention, which packing would upset.
         self._packs = encoder.config.model_type in BERT_FAMILY
         self._first_position = first_position(encoder.config.to_dict()) if self._packs else 0
@@ -48,12 +49,24 @@ class AdMul(nn.Module):
         states = self.encoder(input_ids=ids, attention_mask=mask, **inputs).last_hidden_state
         return states.flatten(0, 1).index_select(0, self._tensor(grid.places)).float()
 
-    def forward(self, pieces: Pieces) -> Tensor:
-        """The mean of each word's pieces, from one pass over its sentence: (words, width)."""
-        states = self.encode(pieces.windows).index_select(0, self._tensor(pieces.kept))
-        owners = self._tensor(np.repeat(np.arange(len(pieces.counts)), pieces.counts))
-        sums = states.new_zeros(len(pieces.counts), states.shape[1]).index_add(0, owners, states)
-        return sums / self._tensor(pieces.counts).clamp(min=1)[:, None]
+    def forward(self, pieces: Pieces) -> tuple[Tensor, Tensor]:
+        """For each word, what the classifiers read and what the discriminators do: (words, width).
+
+        In one pass both are the mean of the word's pieces. In the pair form they are the first
+        state of its sequence, and the mean of them all.
+        """
+        states = self.encode(pieces.windows)
+        words = self._means(states.index_select(0, self._tensor(pieces.kept)), pieces.counts)
+        if not self._pairs:
+            return words, words
+        sequences = self._means(states, np.array([len(window) for window in pieces.windows]))
+        return words, self._means(sequences, pieces.counts)
+
+    def _means(self, rows: Tensor, counts: np.ndarray) -> Tensor:
+        """The mean of each run of rows, given the runs' lengths."""
+        owners = self._tensor(np.repeat(np.arange(len(counts)), counts))
+        sums = rows.new_zeros(len(counts), rows.shape[1]).index_add(0, owners, rows)
+        return sums / self._tensor(counts).clamp(min=1)[:, None]
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)

@@ -29,7 +29,7 @@ def reverse_gradient(states: Tensor, strength: float) -> Tensor:
 
 
 class Discriminators(nn.Module):
-    """One global discriminator, and a local one for each class. A logit says "sense task"."""
+    """One global discriminator, and a local one for each class. A logit says "auxiliary"."""
 
     def __init__(self, width: int) -> None:
         super().__init__()

@@ -42,6 +42,9 @@ class Pieces:
 class PieceSplitter:
     """Cuts words into pieces one at a time, so that a word's pieces can be remembered."""
 
+    # So that one enormous Doc needs no more working memory than many small ones.
+    sentences_at_once = 32768
+
     def __init__(self, tokenizer_json: str, window: int) -> None:
         try:
             self._tokenizer = Tokenizer.from_str(tokenizer_json)
@@ -58,15 +61,25 @@ class PieceSplitter:
         self._room = window - len(self._opening) - len(self._closing)
         self._word_pieces = lru_cache(_CACHED_WORDS)(self._encode_word)
 
-    def __call__(self, sentences: Sequence[Sequence[str]], *, share: bool = False) -> Pieces:
-        """With `share`, a window that occurs twice is listed once."""
+    def __call__(
+        self,
+        sentences: Sequence[Sequence[str]],
+        *,
+        share: bool = False,
+        wanted: np.ndarray | None = None,
+    ) -> Pieces:
+        """Two ways to spare work, which a splitter takes if it gains by them.
+
+        With `share`, a window that occurs twice may be listed once. `wanted` has a flag for each
+        word, and the others may be left without pieces.
+        """
         windows: list[Window] = []
         offsets: dict[Window, int] = {}
         kept: list[int] = []
         counts: list[int] = []
         total = 0
         for words in sentences:
-            by_word = list(map(self._word_pieces, normalise_case(words)))
+            by_word = self._pieces_by_word(words)
             counts += map(len, by_word)
             ids = tuple(chain.from_iterable(by_word))
             for start, keep_from, keep_to in self._plan_windows(len(ids)):
@@ -78,6 +91,9 @@ class PieceSplitter:
                 shift = offset + len(self._opening) - start
                 kept += range(shift + keep_from, shift + keep_to)
         return Pieces(windows, np.array(kept, np.int64), np.array(counts, np.int64))
+
+    def _pieces_by_word(self, words: Sequence[str]) -> list[Window]:
+        return list(map(self._word_pieces, normalise_case(words)))
 
     def _encode_word(self, word: str) -> Window:
         text = normalise_word(word)

@@ -14,13 +14,13 @@ from spacy_admul.pipeline.shim import AdmulShim
 
 
 @registry.architectures("admul.AdMul.v1")
-def build_admul(loss: dict[str, float] | None = None, freeze_embeddings: bool = True) -> Model:
+def build_admul(loss: dict[str, Any] | None = None, freeze_embeddings: bool = True) -> Model:
     """AdMul with its own encoder. It predicts from Docs and learns from Examples."""
     return Model("admul", _forward, shims=[AdmulShim(_loss_weights(loss), freeze_embeddings)])
 
 
 @registry.architectures("admul.AdMulListener.v1")
-def build_admul_listener(tok2vec: Model, loss: dict[str, float] | None = None) -> Model:
+def build_admul_listener(tok2vec: Model, loss: dict[str, Any] | None = None) -> Model:
     """AdMul's heads and losses on an encoder that is shared with other pipes."""
     listener.check_is_listener(tok2vec)
     shim = listener.ListenerShim(_loss_weights(loss), freeze_embeddings=False)
@@ -35,7 +35,7 @@ def _forward(model: Model, batch: Any, is_train: bool) -> tuple[Any, Callable]:
     return (shim.learn(batch) if is_train else shim.predict(batch)), lambda _: []
 
 
-def _loss_weights(settings: dict[str, float] | None) -> LossWeights:
+def _loss_weights(settings: dict[str, Any] | None) -> LossWeights:
     names = [field.name for field in fields(LossWeights)]
     for name in settings or {}:
         if name not in names:

@@ -175,15 +175,25 @@ class MetaphorDetector(TrainablePipe):
         revision: str | None = None,
         encoder_config: dict[str, Any] | None = None,
         lora: dict[str, Any] | None = None,
+        pair: dict[str, Any] | None = None,
+        projection: int | None = None,
     ) -> None:
         """Start from a plain `encoder` if one is named. Trained weights are never replaced."""
         if self.shim.is_trained:
             return
+        if not encoder and (lora or projection or pair is not None):
+            raise AdmulError("lora, pair and projection shape a fresh model: name an `encoder`.")
         if self.model.layers:
             self.model.initialize()
         elif encoder:
-            overrides = encoder_config or {}
-            self.shim.from_encoder(encoder, revision=revision, overrides=overrides, lora=lora)
+            self.shim.from_encoder(
+                encoder,
+                revision=revision,
+                overrides=encoder_config,
+                lora=lora,
+                pair=pair,
+                projection=projection,
+            )
         else:
             return
         self.shim.weights.description.lang = self.vocab.lang

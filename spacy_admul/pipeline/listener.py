@@ -13,6 +13,7 @@ from torch import nn
 from spacy_admul.errors import AdmulError
 from spacy_admul.model.heads import N_OUTPUTS, Heads
 from spacy_admul.pipeline.shim import AdmulShim
+from spacy_admul.pipeline.targets import make_targets
 from spacy_admul.runtime.weights import LISTENER, Description, Weights
 
 
@@ -22,7 +23,7 @@ class ListenerShim(AdmulShim):
     def start_fresh(self, width: int) -> None:
         config = {"model_type": LISTENER, "hidden_size": width}
         self.set_weights(Weights(Description(LISTENER, None, config), {}, ""))
-        self.start_training(nn.ModuleDict({"heads": Heads(width)}))
+        self.start_training(nn.ModuleDict({"heads": Heads(width, self.loss_weights.tasks)}))
 
     @property
     def weights(self) -> Weights:
@@ -31,9 +32,9 @@ class ListenerShim(AdmulShim):
         return self._weights
 
     def _trainable_module(self) -> Any:
-        module = nn.ModuleDict(
-            {"heads": Heads(self.weights.description.encoder_config["hidden_size"])}
-        )
+        description = self.weights.description
+        heads = Heads(description.encoder_config["hidden_size"], description.tasks)
+        module = nn.ModuleDict({"heads": heads})
         module.load_state_dict(self.weights.state())
         return module
 
@@ -47,7 +48,8 @@ class ListenerShim(AdmulShim):
         trainer = self.start_training()
         inputs = torch.tensor(states, device=trainer.device, requires_grad=True)
         heads: Any = trainer.module.heads
-        loss = trainer.backward([examples], lambda _: self._loss(heads, inputs, examples))
+        targets = make_targets(examples, list(self.loss_weights.tasks))
+        loss = trainer.backward([examples], lambda _: self._loss(heads, inputs, targets, inputs))
         if inputs.grad is None:
             return loss, np.zeros_like(states)
         return loss, inputs.grad.cpu().numpy() / trainer.loss_scale

@@ -16,8 +16,8 @@ from spacy.training import Example
 from thinc.api import Optimizer, Shim
 from thinc.util import get_torch_default_device
 
-from spacy_admul.annotations import words_as_read
-from spacy_admul.model.heads import Heads, LossWeights
+from spacy_admul.annotations import wanted_tokens, words_as_read
+from spacy_admul.model.heads import Heads, LossWeights, Targets
 from spacy_admul.model.inputs import PieceSplitter
 from spacy_admul.pipeline.targets import make_targets
 from spacy_admul.runtime import modules
@@ -99,12 +99,14 @@ class AdmulShim(Shim):
             weights = self.weights
             if module is None:
                 module = self._trainable_module()
+            module.heads.add_tasks(self.loss_weights.tasks)
             self.trainer = Trainer(module, self.device, self.precision)
             self._predictor = None
             # Until it is calibrated on dev, undo the tilt that the class weight gives the logits.
             tilt = self.loss_weights.metaphor_class
             description = replace(
                 weights.description,
+                tasks=module.heads.tasks,
                 has_spreads=False,
                 slope=1.0,
                 intercept=-math.log(tilt),
@@ -115,7 +117,9 @@ class AdmulShim(Shim):
         return self.trainer
 
     def from_encoder(self, name: str, **settings: Any) -> None:
-        module, weights = modules.from_encoder(name, **settings)
+        module, weights = modules.from_encoder(
+            name, tasks=list(self.loss_weights.tasks), **settings
+        )
         self.set_weights(weights)
         self.start_training(self._freeze(module))
 
@@ -130,7 +134,7 @@ class AdmulShim(Shim):
     @property
     def splitter(self) -> PieceSplitter:
         if self._splitter is None:
-            self._splitter = PieceSplitter(self.weights.tokenizer, self.weights.description.window)
+            self._splitter = modules.make_splitter(self.weights)
         return self._splitter
 
     @property
@@ -146,25 +150,31 @@ class AdmulShim(Shim):
             return self._predictor
 
     def predict(self, docs: Sequence[Doc]) -> np.ndarray:
-        return self.predictor(split_sentences(docs))
+        wanted = None if self.weights.description.pair is None else wanted_tokens(docs)
+        return self.predictor(split_sentences(docs), wanted)
 
     def learn(self, examples: Sequence[Example]) -> float:
         """Add the gradients of a batch, and return its loss."""
         trainer = self.start_training()
 
         def loss_of(batch: Sequence[Example]) -> torch.Tensor:
-            pieces = self.splitter(split_sentences([example.predicted for example in batch]))
+            targets = make_targets(batch, list(self.loss_weights.tasks))
+            sentences = split_sentences([example.predicted for example in batch])
+            pieces = self.splitter(sentences, wanted=targets.labelled.numpy())
             if not pieces.windows:
                 return torch.zeros(())
             with trainer.autocast():
-                states = trainer.module(pieces)
-            return self._loss(trainer.module.heads, states, batch)
+                states, judged = trainer.module(pieces)
+            read = torch.from_numpy(np.flatnonzero(pieces.counts))
+            return self._loss(trainer.module.heads, states[read], targets[read], judged[read])
 
         return trainer.backward(examples, loss_of)
 
-    def _loss(self, heads: Heads, states: torch.Tensor, batch: Sequence[Example]) -> torch.Tensor:
-        targets = make_targets(batch).to(states.device)
-        terms = heads.losses(states, targets, self.loss_weights, self.progress)
+    def _loss(
+        self, heads: Heads, states: torch.Tensor, targets: Targets, judged: torch.Tensor
+    ) -> torch.Tensor:
+        targets = targets.to(states.device)
+        terms = heads.losses(states, targets, self.loss_weights, self.progress, judged)
         self.is_trained = True
         description = self.weights.description
         description.has_novelty |= "novelty" in terms

@@ -8,20 +8,37 @@ from torch import Tensor
 from spacy_admul.errors import AdmulError
 from spacy_admul.model import encoders
 from spacy_admul.model.admul import AdMul
+from spacy_admul.model.heads import Heads
+from spacy_admul.model.inputs import PieceSplitter
+from spacy_admul.model.pairs import PAIR_WINDOW, PairSplitter
 from spacy_admul.runtime.weights import LISTENER, Description, Weights
 
 
 def from_encoder(
-    name: str, *, revision: str | None, overrides: dict[str, Any], lora: dict[str, Any] | None
+    name: str,
+    *,
+    tasks: list[str],
+    revision: str | None = None,
+    overrides: dict[str, Any] | None = None,
+    lora: dict[str, Any] | None = None,
+    pair: dict[str, Any] | None = None,
+    projection: int | None = None,
 ) -> tuple[AdMul, Weights]:
     """A pretrained encoder with fresh heads."""
-    encoder, tokenizer = encoders.load_pretrained(name, revision, overrides)
+    if pair is not None and set(pair) - {"marked"}:
+        raise AdmulError(f"The pair form has one setting, 'marked', but got {pair}.")
+    encoder, tokenizer = encoders.load_pretrained(name, revision, overrides or {})
     settings = encoder.config.to_diff_dict()
-    description = Description(name, revision, settings, lora=lora)
+    description = Description(
+        name, revision, settings, lora=lora, pair=pair, projection=projection, tasks=tasks
+    )
+    if pair is not None:
+        description.window = PAIR_WINDOW
+        description.projection = projection or encoder.config.hidden_size
     description.window = min(description.window, settings.get("max_position_embeddings", 512) - 4)
     if lora:
         encoders.add_lora(encoder, **lora)
-    return AdMul(encoder), Weights(description, {}, tokenizer)
+    return _assemble(encoder, description), Weights(description, {}, tokenizer)
 
 
 def from_weights(weights: Weights, *, trainable: bool) -> AdMul:
@@ -35,9 +52,16 @@ def from_weights(weights: Weights, *, trainable: bool) -> AdMul:
         encoders.add_lora(encoder, **description.lora)
         adapters = {n: t for n, t in _under("encoder.", state).items() if ".lora_" in n}
         encoder.load_state_dict(adapters, strict=False)
-    module = AdMul(encoder)
+    module = _assemble(encoder, description)
     module.heads.load_state_dict(_under("heads.", state))
     return module
+
+
+def make_splitter(weights: Weights) -> PieceSplitter:
+    description = weights.description
+    if description.pair is None:
+        return PieceSplitter(weights.tokenizer, description.window)
+    return PairSplitter(weights.tokenizer, description.window, **description.pair)
 
 
 def snapshot(module: AdMul, weights: Weights) -> Weights:
@@ -48,6 +72,13 @@ def snapshot(module: AdMul, weights: Weights) -> Weights:
         if not weights.description.lora or ".lora_" in name or name.startswith("heads.")
     }
     return replace(weights, tensors=tensors)
+
+
+def _assemble(encoder: Any, description: Description) -> AdMul:
+    pairs = description.pair is not None
+    width = encoder.config.hidden_size
+    heads = Heads(width, description.tasks, description.projection, squash=pairs)
+    return AdMul(encoder, heads, pairs=pairs)
 
 
 def _under(prefix: str, state: dict[str, Tensor]) -> dict[str, Tensor]:

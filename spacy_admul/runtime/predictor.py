@@ -16,8 +16,6 @@ from spacy_admul.runtime.torch_engine import TorchEngine
 from spacy_admul.runtime.weights import Description, Weights
 
 Engine = Callable[[Sequence[Window]], list[np.ndarray]]
-# So that one enormous Doc needs no more working memory than many small ones.
-_SENTENCES_AT_ONCE = 32768
 # The logit of a token that the encoder never reads, such as white space.
 _NEVER = -1e4
 
@@ -28,9 +26,13 @@ def resolve_precision(precision: str, device: torch.device, description: Descrip
         device.type == "cpu"
         and config["model_type"] in BERT_FAMILY
         and config.get("hidden_act") == "gelu"
+        and not description.projection
     )
     if precision == "int8" and not has_graph:
-        raise AdmulError("precision 'int8' needs a CPU, and a BERT, RoBERTa or XLM-R encoder.")
+        raise AdmulError(
+            "precision 'int8' needs a CPU, and a BERT, RoBERTa or XLM-R encoder in one pass, "
+            "without a projection."
+        )
     if precision == "int8" or (precision == "auto" and has_graph and description.has_spreads):
         return "int8"
     return str(float_type(precision, device, training=False)).removeprefix("torch.")
@@ -55,11 +57,15 @@ class Predictor:
     splitter: PieceSplitter
     engine: Engine
 
-    def __call__(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
-        """A row for each word of each sentence: (words, outputs)."""
+    def __call__(
+        self, sentences: Sequence[Sequence[str]], wanted: np.ndarray | None = None
+    ) -> np.ndarray:
+        """A row for each word of each sentence: (words, outputs). See `PieceSplitter`."""
         parts = [np.zeros((0, N_OUTPUTS), np.float32)]
-        for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-            pieces = self.splitter(sentences[start : start + _SENTENCES_AT_ONCE], share=True)
+        size = self.splitter.sentences_at_once
+        for start in range(0, len(sentences), size):
+            rest = None if wanted is None else wanted[sum(map(len, parts)) :]
+            pieces = self.splitter(sentences[start : start + size], share=True, wanted=rest)
             rows = np.concatenate(self.engine(pieces.windows)) if pieces.windows else parts[0]
             outputs = pieces.pool(rows)
             outputs[pieces.counts == 0] = _NEVER

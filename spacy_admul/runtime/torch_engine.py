@@ -39,7 +39,7 @@ class TorchEngine:
         for batch in batches_by_length(windows, self._max_pieces, equal=False):
             with torch.autocast(device, self._dtype, enabled=self._dtype != torch.float32):
                 states = self._module.encode([windows[i] for i in batch])
-            outputs.append(self._module.heads.tagger(states))
+            outputs.append(self._module.heads(states))
             order += batch
         # One transfer from the device for the whole call.
         rows = torch.cat(outputs).cpu().numpy()

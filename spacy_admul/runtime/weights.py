@@ -35,6 +35,10 @@ class Description:
     lang: str = "en"
     window: int = 128
     lora: dict[str, Any] | None = None
+    # The pair form's settings, or None for one pass.
+    pair: dict[str, Any] | None = None
+    projection: int | None = None
+    tasks: list[str] = field(default_factory=lambda: ["sense"])
     has_novelty: bool = False
     has_word_classes: bool = False
     # Whether the activations' outliers have been measured, which makes int8 a safe default.

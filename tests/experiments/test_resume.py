@@ -7,7 +7,7 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config
 
-from spacy_admul.annotations import gold_task
+from spacy_admul.annotations import TRAINED_AS, Sentence, gold_task
 from spacy_admul.corpora.docbin import write_docbin
 from spacy_admul.experiments.project import project_folder
 from spacy_admul.experiments.stream import mixed_tasks
@@ -28,6 +28,31 @@ def test_every_batch_mixes_the_tasks_in_the_set_ratio(nlp, corpus):
     for _ in range(5):
         tasks = Counter(gold_task(example.reference) for example in islice(stream, 8))
         assert tasks == {"metaphor": 6, "sense": 2}
+
+
+def test_interleaving_spreads_each_corpus_over_the_epoch_once(nlp, corpus):
+    sources = {"a": {"path": corpus[0]}, "b": {"path": corpus[1], "task": "other"}}
+    mixture = mixed_tasks(sources, batch_size=3, interleave=True)
+    golds = [example.reference for example in islice(mixture(nlp), 9)]
+    assert mixture.steps_per_epoch() == 3
+    assert [gold.user_data.get(TRAINED_AS) for gold in golds] == [
+        task for task in (None, "other", None) for _ in range(3)
+    ]
+    assert len({gold.text for gold in golds}) == 9
+
+
+def test_batches_of_targets_show_each_label_once_in_an_epoch(nlp, corpus, metaphors):
+    mixture = mixed_tasks({"a": {"path": corpus[0]}}, batch_size=1, by_target=True)
+    examples = islice(mixture(nlp), mixture.steps_per_epoch())
+    golds = [Sentence.from_doc(example.reference) for example in examples]
+    assert {len(gold.labels) - gold.labels.count(None) for gold in golds} == {1}
+
+    def labels(sentences):
+        return sorted(
+            (s.words, i, y) for s in sentences for i, y in enumerate(s.labels) if y in (0, 1)
+        )
+
+    assert labels(golds) == labels(metaphors)
 
 
 def test_a_resumed_run_ends_like_an_unbroken_one(corpus, encoder, monkeypatch, tmp_path):

@@ -68,7 +68,7 @@ def test_batches_cover_the_windows_within_their_budget(windows):
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v2"])
 def test_batched_windows_get_the_states_that_transformers_gives_each_alone(make_encoder, family):
-    module, _ = modules.from_encoder(make_encoder(family), revision=None, overrides={}, lora=None)
+    module, _ = modules.from_encoder(make_encoder(family), tasks=[])
     windows = [(0, *range(5, 5 + length), 2) for length in (3, 70, 1, 40, 90, 12)]
     alone = [module.encoder(torch.tensor([window])).last_hidden_state[0] for window in windows]
     torch.testing.assert_close(module.encode(windows), torch.cat(alone), atol=1e-4, rtol=0)

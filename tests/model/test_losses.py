@@ -3,6 +3,7 @@ import math
 import pytest
 import torch
 
+from spacy_admul.errors import AdmulError
 from spacy_admul.model.adversary import reversal_strength, reverse_gradient
 from spacy_admul.model.dropout import QuickDropout
 from spacy_admul.model.heads import Heads, LossWeights, Targets
@@ -15,7 +16,8 @@ STATES = [[1.0, -2.0], [0.5, 0.25], [9.0, 9.0], [-1.0, 0.5], [2.0, 1.0]]
 def targets(**changes):
     columns = {
         "metaphor": [1, 0, NAN, NAN, NAN],
-        "sense": [NAN, NAN, NAN, 0, 1],
+        "auxiliary": [NAN, NAN, NAN, 0, 1],
+        "task": [NAN, NAN, NAN, 0, 0],
         "teacher": [NAN] * 5,
         "novelty": [NAN] * 5,
         "word_class": [-1] * 5,
@@ -60,9 +62,32 @@ def test_loss_equals_the_papers_formula_in_plain_arithmetic(heads):
     terms = heads.losses(torch.tensor(STATES), targets(), LossWeights(metaphor_class=4), 0.5)
 
     assert {name: term.item() for name, term in terms.items()} == pytest.approx(
-        {"metaphor": md, "sense": 0.2 * bsd, "global": 0.1 * overall, "local": 0.1 * by_class},
+        {"metaphor": md, "task:sense": 0.2 * bsd, "global": 0.1 * overall, "local": 0.1 * by_class},
         rel=1e-5,
     )
+
+
+def test_each_auxiliary_task_has_its_own_classifier_and_weight(heads):
+    heads.add_tasks(["sense", "idioms"])
+    weights = LossWeights(tasks={"sense": 0.2, "idioms": 0.1})
+    terms = heads.losses(torch.tensor(STATES), targets(task=[NAN, NAN, NAN, 0, 1]), weights, 0)
+    assert terms["task:sense"].item() == pytest.approx(
+        0.2 * surprise(probability(heads.sense, STATES[3]), 0)
+    )
+    assert terms["task:idioms"].item() == pytest.approx(
+        0.1 * surprise(probability(heads.idioms, STATES[4]), 1), rel=1e-5
+    )
+    for taken in ("tagger", "metaphor", "my.task"):
+        with pytest.raises(AdmulError, match=taken):
+            heads.add_tasks([taken])
+
+
+def test_all_tasks_train_the_shared_projection():
+    heads = Heads(2, projection=3)
+    terms = heads.losses(torch.tensor(STATES), targets(), LossWeights(), 0)
+    for name in ("metaphor", "task:sense"):
+        (gradient,) = torch.autograd.grad(terms[name], heads.projection.weight, retain_graph=True)
+        assert gradient.shape == (3, 2) and gradient.all()
 
 
 def test_unlabelled_words_get_no_gradient(heads):

@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam
 
-from spacy_admul.annotations import Sentence
+from spacy_admul.annotations import TRAINED_AS, Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.experiments.tagging import as_examples
 from spacy_admul.pipeline.targets import make_targets
@@ -29,6 +29,37 @@ def test_overfit_save_and_reload(train, make_encoder, metaphors, scores, family,
         spacy.load(tmp_path, config={"components.admul.words": "content"})(TEXT)
 
 
+@pytest.mark.parametrize(
+    "shape", [{"pair": {"marked": True}}, {"projection": 8}], ids=["pair", "projection"]
+)
+def test_other_shapes_overfit_and_reload(train, make_encoder, metaphors, scores, shape, tmp_path):
+    # A random encoder's first state hardly depends on the rest, unless its weights start large.
+    nlp = train(make_encoder("bert", initializer_range=0.2, hidden_dropout_prob=0.0), **shape)
+    assert nlp.evaluate(as_examples(nlp, metaphors))["metaphor_f"] == 1
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path, config={"components.admul.precision": "float32"})
+    assert scores(loaded(TEXT)) == pytest.approx(scores(nlp(TEXT)), abs=1e-5)
+    assert all(score > 0 for score in scores(loaded("She attacked his idea " * 60)))
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_only_the_marked_pair_form_tells_occurrences_apart(train, encoder, scores, marked):
+    nlp = train(encoder, steps=5, pair={"marked": marked})
+    first, _, second = scores(nlp("flood of flood"))
+    assert (abs(first - second) > 1e-6) == marked
+
+
+def test_a_corpus_can_be_trained_as_a_task_of_its_own(train, encoder, metaphors):
+    nlp = train(encoder, steps=0)
+    examples = as_examples(nlp, metaphors[:1])
+    examples[0].reference.user_data[TRAINED_AS] = "essays"
+    targets = make_targets(examples, ["sense", "essays"])
+    assert targets.metaphor.isnan().all() and (targets.task == 1).all()
+    assert targets.auxiliary.tolist() == metaphors[0].labels
+    with pytest.raises(AdmulError, match="'essays', which has no weight"):
+        nlp.update(examples)
+
+
 def test_missing_gold_stops_training(train, encoder):
     nlp = train(encoder, steps=0)
     with pytest.raises(AdmulError, match="no gold"):
@@ -38,7 +69,7 @@ def test_missing_gold_stops_training(train, encoder):
 def test_labels_follow_words_that_the_tokenizer_cuts_differently(nlp):
     words, spaces = ["well-worn", "path", "s", "x"], [True, False, True, False]
     gold = Sentence(words, [1, 0, 1, None], spaces=spaces).to_doc(nlp.vocab)
-    labels = make_targets([Example(nlp.make_doc(gold.text), gold)]).metaphor.tolist()
+    labels = make_targets([Example(nlp.make_doc(gold.text), gold)], []).metaphor.tolist()
     assert labels == pytest.approx([1, 1, 1, math.nan, math.nan], nan_ok=True)
 
 

@@ -13,6 +13,9 @@ vars:
   # Where `accurate` and `fast` are written, and where `fast` finds its teacher.
   weights: spacy_admul/weights
   distillation_words: 1200000
+  # For the papers' experiments: cpu or paper, and where their results and page go.
+  size: cpu
+  docs: docs
   stand_in: >-
     --initialize.components.admul.encoder sentence-transformers/all-MiniLM-L6-v2
     --training.optimizer.learn_rate.initial_rate 2e-4 --training.eval_frequency 1000
@@ -26,6 +29,8 @@ workflows:
   stand-in: [fetch, convert, compare-losses]
   spanish: [train-spanish]
   word-lists: [fetch, convert, measure-word-lists]
+  papers:
+    [fetch, convert, train, evaluate, fetch-text, gather, convert-auxiliary, experiments, page]
 
 commands:
   # With no outputs, the fetch steps always run: they verify the files that are there.
@@ -164,7 +169,7 @@ commands:
       - python -m spacy train configs/admul.cfg ${vars.stand_in}
       - >-
         python -m spacy train configs/admul.cfg ${vars.stand_in}
-        --components.admul.model.loss.sense 0.05
+        --components.admul.model.loss.tasks.sense 0.05
         --components.admul.model.loss.global_discriminator 0.02
         --components.admul.model.loss.local_discriminators 0.02
       - >-
@@ -192,6 +197,30 @@ commands:
         python -m spacy_admul workflow word-lists assets corpus training/word-lists.json
         --device ${vars.device}
 
+  - name: convert-auxiliary
+    help: Convert LCC and SemCor's most ambiguous words, and mark idioms in the gathered text
+    script:
+      - python -m spacy_admul fetch corpora lcc slide
+      - >-
+        python -m spacy_admul workflow convert-auxiliary assets corpus corpus/unlabelled.jsonl
+        --limit ${vars.limit}
+    deps: [corpus/unlabelled.jsonl, corpus/semcor]
+    outputs: [corpus/auxiliary]
+
+  - name: experiments
+    help: Run every table of configs/experiments.yml; finished cells are skipped
+    script:
+      - >-
+        python -m spacy_admul experiment --size ${vars.size} --results ${vars.docs}/results
+        --device ${vars.device}
+
+  - name: page
+    help: Set the papers' tables beside ours
+    script:
+      - >-
+        python -m spacy_admul workflow papers-page configs/experiments.yml ${vars.docs}/results
+        ${vars.docs}/papers.md
+
 assets:
   - dest: assets/cometa/cometa_test.tsv
     checksum: d195a34441b3a10a1a16bf8139f130a3
@@ -208,6 +237,9 @@ assets:
   - dest: assets/epie/Formal_Idioms_Words.txt
     checksum: 42b4d1e69c70a26fcf4f4864d5d04276
     url: https://raw.githubusercontent.com/prateeksaxena2809/EPIE_Corpus/cb6007e088d8abd8b3a8cf33b2deed188436f078/Formal_Idioms_Corpus/Formal_Idioms_Words.txt
+  - dest: assets/lcc/train.csv
+    checksum: c2c778999105e4eaa3acd6afaf38411b
+    url: https://raw.githubusercontent.com/EhsanAghazadeh/Metaphors_in_PLMs/48b0f7adb97dc6c9e4e8bcc02bd4b83d4b6b2219/data/multi_ling/lcc_en/train.csv
   - dest: assets/mohx/MOH-X_formatted_svo_cleaned.csv
     checksum: 04c0307e689680f38dfd159fba294b7d
     url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/MOH-X/MOH-X_formatted_svo_cleaned.csv

@@ -7,7 +7,7 @@ setup(
     package_data={
         "": ["templates/*"],
         "spacy_admul": ["py.typed", "weights/*/*"],
-        "spacy_admul.project": ["project.yml", "configs/*.cfg"],
+        "spacy_admul.project": ["project.yml", "configs/*"],
     },
     include_package_data=False,
 )

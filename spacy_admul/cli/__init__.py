@@ -9,6 +9,7 @@ from spacy_admul.cli import fetch, workflow
 from spacy_admul.cli.benchmark import benchmark
 from spacy_admul.cli.convert import convert
 from spacy_admul.cli.evaluate import evaluate
+from spacy_admul.cli.experiment import experiment
 from spacy_admul.cli.predict import predict
 from spacy_admul.cli.sample import sample
 from spacy_admul.cli.train import train
@@ -27,6 +28,7 @@ app.command()(sample)
 app.command()(evaluate)
 app.command()(train)
 app.command()(convert)
+app.command()(experiment)
 app.command()(benchmark)
 app.add_typer(fetch.app, name="fetch")
 app.add_typer(workflow.app, name="workflow")

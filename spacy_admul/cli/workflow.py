@@ -9,6 +9,7 @@ import typer
 from spacy_admul.cli.options import Device
 
 app = typer.Typer(help="The steps of project.yml.", no_args_is_help=True)
+Limit = Annotated[int, typer.Option(help="Sentences to keep of each set; 0 keeps all.")]
 
 
 def _write_json(content: Any, path: Path) -> None:
@@ -16,15 +17,20 @@ def _write_json(content: Any, path: Path) -> None:
 
 
 @app.command()
-def convert(
-    assets: Path,
-    corpus: Path,
-    limit: Annotated[int, typer.Option(help="Sentences to keep of each set; 0 keeps all.")] = 0,
-) -> None:
+def convert(assets: Path, corpus: Path, limit: Limit = 0) -> None:
     """Convert the fetched corpora to DocBins."""
     from spacy_admul.corpora.convert import convert_corpora
 
     _write_json(convert_corpora(assets, corpus, limit or None), corpus / "counts.json")
+
+
+@app.command()
+def convert_auxiliary(assets: Path, corpus: Path, text: Path, limit: Limit = 0) -> None:
+    """Write the DocBins of the papers' other auxiliary tasks."""
+    from spacy_admul.corpora import convert as converting
+
+    counts = converting.convert_auxiliary(assets, corpus, text, limit or None)
+    _write_json(counts, corpus / "auxiliary" / "counts.json")
 
 
 @app.command()
@@ -85,6 +91,14 @@ def word_lists(assets: Path, corpus: Path, output: Path, device: Device = "auto"
     }
     _write_json(results, output)
     typer.echo(output.read_text("utf-8"))
+
+
+@app.command()
+def papers_page(grid: Path, results: Path, page: Path) -> None:
+    """Set the papers' tables beside the results of `experiment`."""
+    from spacy_admul.experiments.papers.page import write_page
+
+    write_page(grid, results, page)
 
 
 @app.command()

@@ -1,13 +1,15 @@
 """The fetched corpora as DocBins under one folder."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
 from spacy_admul.annotations import Sentence
+from spacy_admul.corpora.auxiliary import mark_idioms, read_lcc
 from spacy_admul.corpora.docbin import write_docbin
 from spacy_admul.corpora.overlap import evaluation_text
 from spacy_admul.corpora.semcor import read_semcor
+from spacy_admul.corpora.unlabelled import read_gathered
 from spacy_admul.corpora.verb_sets import read_verb_set
 from spacy_admul.corpora.vua import read_vua
 
@@ -29,6 +31,26 @@ def convert_corpora(assets: Path, corpus: Path, limit: int | None) -> dict[str, 
     sets["mohx"] = read_verb_set(assets / "mohx" / "MOH-X_formatted_svo_cleaned.csv")
     sets["trofi"] = read_verb_set(assets / "trofi" / "TroFi_formatted_all3737.csv")
     sets["semcor/senses"] = _senses(assets / "nltk_data", corpus)
+    return _write(sets, corpus, limit)
+
+
+def convert_auxiliary(
+    assets: Path, corpus: Path, text: Path, limit: int | None
+) -> dict[str, dict[str, int]]:
+    """The sets that only the papers' experiments use. `text` is what `gather` wrote."""
+    sets = {
+        "auxiliary/senses_over_8": _senses(assets / "nltk_data", corpus, more_senses_than=8),
+        "auxiliary/lcc": read_lcc(assets / "lcc" / "train.csv"),
+        "auxiliary/idioms": mark_idioms(
+            (words for _, words in read_gathered(text)), assets / "slide" / "slide.tsv"
+        ),
+    }
+    return _write(sets, corpus, limit)
+
+
+def _write(
+    sets: Mapping[str, Iterable[Sentence]], corpus: Path, limit: int | None
+) -> dict[str, dict[str, int]]:
     counts = {}
     for name, sentences in sets.items():
         kept = list(islice(sentences, limit))
@@ -37,10 +59,10 @@ def convert_corpora(assets: Path, corpus: Path, limit: int | None) -> dict[str, 
     return counts
 
 
-def _senses(nltk_folder: Path, corpus: Path) -> Iterator[Sentence]:
+def _senses(nltk_folder: Path, corpus: Path, more_senses_than: int = 3) -> Iterator[Sentence]:
     # A generator, so that the evaluation sets are written by the time it starts.
     held_out = evaluation_text(nltk_folder, corpus)
-    for sentence in read_semcor(nltk_folder):
+    for sentence in read_semcor(nltk_folder, more_senses_than):
         labelled = any(label is not None for label in sentence.labels)
         if labelled and not held_out.overlaps(sentence.words):
             yield sentence

@@ -1,6 +1,7 @@
 """Varied public text for a teacher to label, from NLTK's corpora."""
 
 import html
+import json
 import random
 import re
 import zipfile
@@ -37,6 +38,16 @@ def gather_text(
                 chosen[text] = source, words
                 wanted -= len(words)
     return rng.sample(list(chosen.values()), len(chosen))
+
+
+def write_gathered(sentences: list[tuple[str, list[str]]], path: Path) -> None:
+    lines = (json.dumps({"source": source, "words": words}) + "\n" for source, words in sentences)
+    path.write_text("".join(lines), "utf-8")
+
+
+def read_gathered(path: Path) -> list[tuple[str, list[str]]]:
+    rows = map(json.loads, path.read_text("utf-8").splitlines())
+    return [(row["source"], row["words"]) for row in rows]
 
 
 def _sentences(folder: Path, source: str, rng: random.Random) -> Iterator[list[str]]:

@@ -4,10 +4,9 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from spacy_admul.corpora.unlabelled import read_gathered
 from spacy_admul.errors import AdmulError
-from spacy_admul.experiments.evaluation import with_interval
+from spacy_admul.experiments.pages import render
 from spacy_admul.runtime.weights import Description, Weights
 
 CARD_FILE = "README.md"
@@ -21,8 +20,8 @@ def publish(source: Path, scores: Path, counts: Path, text: Path | None, folder:
         raise AdmulError(f"The scores in {scores} are those of other weights than {source}.")
     sets = json.loads(counts.read_text("utf-8"))
     distilled: Counter[str] = Counter()
-    for row in map(json.loads, text.read_text("utf-8").splitlines() if text else ()):
-        distilled[row["source"]] += len(row["words"])
+    for corpus, words in read_gathered(text) if text else ():
+        distilled[corpus] += len(words)
     weights.description.records |= {
         "data": {
             "vua": sets["vua/train"],
@@ -36,14 +35,4 @@ def publish(source: Path, scores: Path, counts: Path, text: Path | None, folder:
 
 
 def render_card(name: str, description: Description) -> str:
-    environment = Environment(
-        loader=PackageLoader("spacy_admul.experiments"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters["percent"] = lambda share: f"{100 * share:.1f}"
-    environment.filters["thousands"] = lambda number: f"{number:,}"
-    environment.filters["with_interval"] = with_interval
-    template = environment.get_template("card.md.jinja")
-    return template.render(name=name, model=description, **description.records)
+    return render("card.md.jinja", name=name, model=description, **description.records)

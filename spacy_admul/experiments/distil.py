@@ -1,6 +1,5 @@
 """A teacher's scores as training targets for a student."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from tqdm import tqdm
 from spacy_admul.annotations import Sentence
 from spacy_admul.corpora.docbin import read_docbin, write_docbin
 from spacy_admul.corpora.overlap import evaluation_text
-from spacy_admul.corpora.unlabelled import gather_text
+from spacy_admul.corpora.unlabelled import gather_text, read_gathered, write_gathered
 from spacy_admul.experiments.tagging import logits_on
 from spacy_admul.model.heads import CLASS_COLUMNS, METAPHOR_COLUMN, NOVELTY_COLUMN, WORD_CLASSES
 
@@ -26,8 +25,7 @@ _NOVELTY_FROM_SCORE = 0.25
 def write_unlabelled(nltk_folder: Path, corpus: Path, output: Path, n_words: int) -> None:
     """JSON Lines of sentences that overlap with no evaluation set and no WordNet example."""
     sentences = gather_text(nltk_folder, n_words, evaluation_text(nltk_folder, corpus), seed=0)
-    lines = (json.dumps({"source": source, "words": words}) + "\n" for source, words in sentences)
-    output.write_text("".join(lines), "utf-8")
+    write_gathered(sentences, output)
 
 
 def label(nlp: Language, gold: Path, unlabelled: Path, output: Path) -> None:
@@ -37,8 +35,10 @@ def label(nlp: Language, gold: Path, unlabelled: Path, output: Path) -> None:
     """
     detector: Any = nlp.get_pipe("admul")
     stamp = detector.describe()["weights_hash"]
-    rows = map(json.loads, unlabelled.read_text("utf-8").splitlines())
-    text = [Sentence(r["words"], [None] * len(r["words"]), meta={"doc": r["source"]}) for r in rows]
+    text = [
+        Sentence(words, [None] * len(words), meta={"doc": source})
+        for source, words in read_gathered(unlabelled)
+    ]
     shards = {output / "gold.spacy": read_docbin(gold)} | {
         output / "text" / f"{start // _SHARD_SENTENCES:04}.spacy": text[start:][:_SHARD_SENTENCES]
         for start in range(0, len(text), _SHARD_SENTENCES)

@@ -1,0 +1,190 @@
+# The papers' tables, for `spacy-admul experiment`. docs/experiments.md explains the keys.
+# A key with a dot changes the config. A row's keys override its table's, and those the file's.
+
+config: paper.cfg
+epochs: 5
+
+cpu:
+  initialize.components.admul.encoder: sentence-transformers/all-MiniLM-L6-v2
+  initialize.components.admul.encoder_config: {attention_probs_dropout_prob: 0.0}
+  components.admul.model.freeze_embeddings: true
+
+anchors:
+  # The paper's settings for the three sets of verbs.
+  - &verbs
+    paths.senses: corpus/auxiliary/senses_over_8.spacy
+    components.admul.model.loss.metaphor_class: 1.0
+  - &vua-verb
+    <<: *verbs
+    paths.train: corpus/vua/verb_published_train.spacy
+    paths.dev: corpus/vua/verb_published_dev.spacy
+    tests: {VUA Verb: corpus/vua/verb_published_test.spacy}
+    training.optimizer.learn_rate: 3.0e-5
+  - &one-pass
+    initialize.components.admul.pair: null
+    corpora.train.by_target: false
+    training.batcher.size: 32
+  - &small-encoder
+    epochs: 3
+    warmup: 0.1
+    training.optimizer.learn_rate:
+      "@schedules": warmup_linear.v1
+      initial_rate: 1.5e-4
+      total_steps: ${training.max_steps}
+  - &roberta
+    <<: *one-pass
+    initialize.components.admul.encoder: FacebookAI/roberta-base
+    training.optimizer.learn_rate: 2.0e-5
+  - &from-vua
+    initialize.components.admul.encoder: null
+    initialize.components.admul.pair: null
+    components.admul.weights: training/base/pipeline/admul
+    corpora.train.by_target: false
+  - &ets
+    config: ets.cfg
+    choose_epoch: false
+    cpu: {initialize.components.admul.encoder: google-bert/bert-base-uncased}
+  - &auxiliary
+    corpora.train.sources.auxiliary.share: 1
+    initialize.components.admul.projection: 256
+
+tables:
+  ablation:
+    title: AdMul's ablation on VUA Verb
+    <<: *vua-verb
+    seeds: [0, 1, 2]
+    cpu: {<<: [*one-pass, *small-encoder]}
+    rows:
+      AdMul:
+        published: {VUA Verb: 78.3}
+      No global discriminator:
+        published: {VUA Verb: 76.2}
+        components.admul.model.loss.global_discriminator: 0.0
+      No local discriminators:
+        published: {VUA Verb: 76.0}
+        components.admul.model.loss.local_discriminators: 0.0
+      No discriminators:
+        published: {VUA Verb: 76.0}
+        components.admul.model.loss.global_discriminator: 0.0
+        components.admul.model.loss.local_discriminators: 0.0
+      No basic senses:
+        published: {VUA Verb: 74.6}
+        corpora.train.sources.senses.share: 0
+        # Half the batch, so that each step has as many metaphor labels as in the other rows.
+        paper: {training.batcher.size: 32}
+        cpu: {training.batcher.size: 16}
+
+  moh-x:
+    title: MOH-X, ten folds
+    <<: *verbs
+    paths.train: corpus/mohx.spacy
+    folds: {MOH-X: 10}
+    training.batcher.size: 32
+    training.optimizer.learn_rate: 2.0e-5
+    cpu: *roberta
+    rows:
+      AdMul: {published: {MOH-X: 87.9}}
+      From our VUA weights: *from-vua
+
+  trofi:
+    title: TroFi, ten folds
+    <<: *verbs
+    paths.train: corpus/trofi.spacy
+    folds: {TroFi: 10}
+    epochs: 10
+    training.optimizer.learn_rate: 1.0e-5
+    cpu: {<<: *roberta, epochs: 2}
+    rows:
+      AdMul: {published: {TroFi: 74.7}}
+      From our VUA weights: *from-vua
+
+  ets-search:
+    title: ETS's search over batch size and epochs
+    <<: *ets
+    folds: {AllPOS train: 5}
+    rows:
+      Baseline:
+        vary: {training.batcher.size: [16, 32, 64], epochs: [2, 3, 4, 5]}
+        cpu: {first_folds: 1, vary: {training.batcher.size: [16, 32], epochs: [2, 3]}}
+
+  ets:
+    title: ETS's system on the shared task
+    <<: *ets
+    best_of: ets-search
+    submission: true
+    tests:
+      AllPOS: corpus/vua/shared_allpos_test.spacy
+      Verbs: corpus/vua/shared_verbs_test.spacy
+    rows:
+      Baseline:
+        published: {AllPOS: 71.8, Verbs: 75.6}
+      Idiom task:
+        <<: *auxiliary
+        published: {AllPOS: 73.4, Verbs: 77.5}
+        paths.auxiliary: corpus/auxiliary/idioms.spacy
+      LCC as a task (the paper has TOEFL):
+        <<: *auxiliary
+        published: {AllPOS: 71.5, Verbs: 76.2}
+        paths.auxiliary: corpus/auxiliary/lcc.spacy
+      Merged with LCC (the paper has TOEFL):
+        published: {AllPOS: 70.1, Verbs: 74.0}
+        corpora.train.sources.metaphors.path:
+          [corpus/vua/shared_allpos_train.spacy, corpus/auxiliary/lcc.spacy]
+      Basic sense task:
+        <<: *auxiliary
+        paths.auxiliary: corpus/auxiliary/senses_over_8.spacy
+
+  forms:
+    title: The pair form against one pass, on VUA Verb
+    <<: *vua-verb
+    cpu: *small-encoder
+    rows:
+      Pair form: {published: {VUA Verb: 78.3}}
+      Pair form with the occurrence marked: {initialize.components.admul.pair: {marked: true}}
+      One pass: *one-pass
+
+  training-speed:
+    title: The pair form against one pass, in training speed on VUA All
+    steps: 100
+    choose_epoch: false
+    warmup: 0.1
+    rows:
+      Pair form: {}
+      One pass: *one-pass
+
+  sweeps:
+    title: The weights of the auxiliary losses, on VUA Verb
+    <<: *vua-verb
+    plot: true
+    cpu: {<<: [*one-pass, *small-encoder]}
+    rows:
+      α, basic senses:
+        vary: {components.admul.model.loss.tasks.sense: [0.05, 0.1, 0.2, 0.5]}
+      β, the global discriminator:
+        vary: {components.admul.model.loss.global_discriminator: [0.05, 0.1, 0.2, 0.5]}
+      γ, the local discriminators:
+        vary: {components.admul.model.loss.local_discriminators: [0.05, 0.1, 0.2, 0.5]}
+
+  vua-all:
+    title: VUA All, by word class and genre, and zero-shot from it
+    epochs: 8
+    warmup: 0.25
+    tests:
+      VUA All: corpus/vua/all_published_test.spacy
+      MOH-X: corpus/mohx.spacy
+      TroFi: corpus/trofi.spacy
+    cpu: {<<: [*one-pass, *small-encoder]}
+    rows:
+      AdMul:
+        published:
+          VUA All: 79.0
+          "VUA All: VERB": 77.6
+          "VUA All: ADJ": 69.5
+          "VUA All: ADV": 73.7
+          "VUA All: NOUN": 73.5
+          "VUA All: academic": 83.7
+          "VUA All: conversation": 70.1
+          "VUA All: fiction": 77.9
+          "VUA All: news": 78.7
+          MOH-X: 83.8
+          TroFi: 64.7

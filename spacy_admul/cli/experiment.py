@@ -1,0 +1,62 @@
+"""The `experiment` command."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+import typer
+
+from spacy_admul.cli.options import Device
+from spacy_admul.errors import AdmulError
+
+# thinc's slanted triangular schedule divides by a tenth of the steps, rounded down.
+_TRIAL_STEPS = 10
+
+
+def experiment(
+    tables: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
+    size: Annotated[
+        Literal["cpu", "paper"], typer.Option(help="cpu is reduced; paper is for a GPU.")
+    ] = "cpu",
+    row: Annotated[list[str] | None, typer.Option(help="Only this row. Repeatable.")] = None,
+    seed: Annotated[
+        list[int] | None, typer.Option(min=0, help="In place of the grid's seeds. Repeatable.")
+    ] = None,
+    grid: Annotated[Path, typer.Option(help="The grid file.")] = Path("configs/experiments.yml"),
+    results: Annotated[Path, typer.Option(help="The folder of results.")] = Path("docs/results"),
+    encoder: Annotated[str | None, typer.Option(help="In place of the grid's encoders.")] = None,
+    trial: Annotated[
+        bool, typer.Option("--trial", help="Ten steps of each row. No result is kept.")
+    ] = False,
+    device: Device = "auto",
+) -> None:
+    """In a project's folder: run the papers' experiments, or a grid of your own."""
+    from spacy_admul.experiments.papers.cell import run_cell
+    from spacy_admul.experiments.papers.grid import Grid
+    from spacy_admul.experiments.papers.page import describe
+    from spacy_admul.experiments.papers.results import Results
+
+    with TemporaryDirectory() as scratch:
+        finished = Results(Path(scratch) if trial else results, size)
+        work = Path(scratch) if trial else Path("training", "experiments")
+        plan = Grid(grid, size, finished, seed)
+        asked = tables or list(plan.tables)
+        names = plan.with_searches(asked)
+        known = {name for table in asked for name in plan.tables[table]["rows"]}
+        if unknown := set(row or ()) - known:
+            raise AdmulError(f"There is no row '{unknown.pop()}', only {sorted(known)}.")
+        for table in names:
+            for planned in plan.rows(table):
+                if row and table in asked and planned.name not in row:
+                    continue
+                if trial:
+                    planned.cells = [planned.cells[0].changed({"steps": _TRIAL_STEPS})]
+                if encoder:
+                    planned.cells = [cell.with_encoder(encoder) for cell in planned.cells]
+                for cell in planned.cells:
+                    if cell.key not in finished.records:
+                        typer.echo(f"{table}: {planned.label}, in {work / cell.key}", err=True)
+                        name = {"table": table, "row": planned.label, "fold": cell.protocol.fold}
+                        finished.add(cell.key, name | run_cell(cell, work / cell.key, device))
+                for line in describe(planned, finished):
+                    typer.echo("; ".join(f"{key}: {value}" for key, value in line.items() if value))

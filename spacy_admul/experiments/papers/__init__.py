@@ -1,0 +1,1 @@
+"""The papers' experiments: a grid of training runs, and the page of their results."""

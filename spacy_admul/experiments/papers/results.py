@@ -1,0 +1,34 @@
+"""The finished cells of one size, in one JSON file."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+
+class Results:
+    def __init__(self, folder: Path, size: str) -> None:
+        self._path = folder / f"{size}.json"
+        self.records = self._read()
+
+    def add(self, key: str, record: dict[str, Any]) -> None:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        partial, lock = self._path.with_suffix(".partial"), self._path.with_suffix(".lock")
+        # Another process may be running other tables, on another GPU.
+        with FileLock(lock):
+            self.records = self._read() | {key: record}
+            lines = (f"{json.dumps(k)}: {json.dumps(r)}" for k, r in self.records.items())
+            partial.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+            partial.replace(self._path)
+
+    def of(self, keys: Sequence[str]) -> list[dict[str, Any]]:
+        """The records of all these cells, or none: a mean of some folds would mislead."""
+        return [self.records[key] for key in keys] if set(keys) <= set(self.records) else []
+
+    def f1(self, keys: Sequence[str], test: str) -> list[float]:
+        return [r["scores"][test]["f1"] for r in self.of(keys) if test in r["scores"]]
+
+    def _read(self) -> dict[str, Any]:
+        return json.loads(self._path.read_bytes()) if self._path.is_file() else {}

@@ -16,6 +16,7 @@ class Part(StrEnum):
     START_UP = "start-up"
     TRAINING = "training"
     PROFILE = "profile"
+    IDIOMS = "idioms"
 
 
 def benchmark(
@@ -42,12 +43,14 @@ def benchmark(
     bench = Bench(samples, resolve_device(device), rounds, scale, encoder, weights)
     torch.set_num_threads(thread_count())
     typer.echo(f"{device_name(bench.device)}, {thread_count()} threads, medians of {rounds}\n")
-    parts = only or list(Part)
+    # The idioms need a lexicon that not everyone has fetched.
+    parts = only or [part for part in Part if part != Part.IDIOMS]
     races = {
         Part.FAST: bench.tagging("fast"),
         Part.ACCURATE: bench.tagging("accurate"),
         Part.COMMAND: bench.command(),
         Part.TRAINING: bench.training(),
+        Part.IDIOMS: bench.idioms(),
     }
     if races.keys() & parts:
         typer.echo(

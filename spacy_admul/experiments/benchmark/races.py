@@ -107,6 +107,25 @@ class Bench:
                 self.rounds,
             )
 
+    def idioms(self) -> Iterator[Race]:
+        """Both components get texts that are already tokenised."""
+        texts = first_words(self.samples[0].texts, self.amount(_OUR_WORDS["fast"]))
+
+        def component(name: str) -> Contestant:
+            def prepare() -> tuple[Callable, int]:
+                nlp = self.fresh_nlp("fast")
+                nlp.add_pipe("admul_idioms")
+                nlp(_WARM_UP)
+                nlp.select_pipes(enable=name)
+                docs = list(map(nlp.tokenizer, texts))
+                return partial(deque, nlp.pipe(docs), 0), count_words(texts)
+
+            return prepare
+
+        yield race(
+            "admul_idioms", "fast", component("admul_idioms"), component("admul"), self.rounds
+        )
+
     def start_up(self) -> tuple[float, float]:
         """Seconds for `predict --text`, and for a process that only makes a blank pipeline."""
         ours = self._predict("--text", "The scandal rocked the government.")

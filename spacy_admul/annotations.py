@@ -11,6 +11,8 @@ from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from spacy_admul.spans import FollowingSpans
+
 METAPHOR = "METAPHOR"
 CONTENT_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
 # Per task: the span group that holds its gold, and the labels of classes 0 and 1.
@@ -144,7 +146,13 @@ def write_predictions(
         if novelty is not None:
             data["._.", novel, offsets[i], None] = float(novelty[i])
     data["._.", prefix + "metaphor_rate", None, None] = len(indices) / n_words if n_words else 0.0
-    doc.spans[spans_key] = [Span(doc, start, end, METAPHOR) for start, end in runs(marked)]
+    doc.spans[spans_key] = FollowingSpans(
+        doc, spans_key, _as_spans(doc, marked), lambda doc: _as_spans(doc, read_field(doc, flag))
+    )
+
+
+def _as_spans(doc: Doc, marked: Any) -> list[Span]:
+    return [Span(doc, start, end, METAPHOR) for start, end in runs(np.asarray(marked, bool))]
 
 
 def read_field(doc: Doc, name: str) -> list[Any]:

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy_admul.annotations import words_as_read
 from spacy_admul.formats.lexicon import find_slide, read_lexicon
 from spacy_admul.lexical.idioms import IdiomMatcher
+from spacy_admul.spans import by_characters
 
 _FILE = "idioms.json"
 
@@ -33,9 +34,8 @@ class IdiomFinder:
 
     def __call__(self, doc: Doc) -> Doc:
         matches = self._matcher(words_as_read(doc))
-        doc.spans[self.spans_key] = [
-            Span(doc, match.start, match.end, match.kind, span_id=match.idiom) for match in matches
-        ]
+        spans = [Span(doc, m.start, m.end, m.kind, span_id=m.idiom) for m in matches]
+        doc.spans[self.spans_key] = by_characters(doc, self.spans_key, spans)
         return doc
 
     def __getstate__(self) -> dict[str, Any]:

@@ -99,3 +99,16 @@ def test_the_default_lexicon(assets, tmp_path, monkeypatch):
     idioms()
     monkeypatch.delenv("ADMUL_ASSETS")
     assert found(nlp("He spilled the beans.")) == [("spilled the beans", "spill the beans")]
+
+
+def test_spans_follow_merged_tokens(tmp_path):
+    (tmp_path / "idioms.txt").write_text("spill the beans\n", "utf-8")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("admul_idioms", config={"lexicon": str(tmp_path / "idioms.txt")})
+    doc = nlp("The old man spilled the beans at last.")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[0:3])
+        retokenizer.merge(doc[4:6])
+    assert [(s.text, s.id_) for s in doc.spans["idioms"]] == [
+        ("spilled the beans", "spill the beans")
+    ]

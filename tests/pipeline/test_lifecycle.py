@@ -1,3 +1,4 @@
+import gc
 import pickle
 import subprocess
 import sys
@@ -72,8 +73,15 @@ def test_merged_tokens_are_tagged(nlp, marks):
     doc = nlp(TEXT)
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[0:2])
-    assert marks(doc) == marks(nlp(doc)) == ["rocked"]
-    assert doc.spans["metaphors"][0].text == "rocked"
+    for tagged in (Doc(nlp.vocab).from_bytes(doc.to_bytes()), doc.copy(), doc):
+        assert marks(tagged) == [span.text for span in tagged.spans["metaphors"]] == ["rocked"]
+    assert marks(nlp(doc)) == [span.text for span in doc.spans["metaphors"]] == ["rocked"]
+
+
+def test_spans_can_be_counted_after_their_doc_is_gone(nlp):
+    spans = nlp(TEXT).spans["metaphors"]
+    gc.collect()
+    assert len(spans) == 1
 
 
 def test_a_memory_zone_forgets_new_words(marks):

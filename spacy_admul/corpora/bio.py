@@ -36,10 +36,13 @@ def read_bio(lines: Sequence[str], name: str) -> Iterator[Sentence]:
                 meta = {"doc": (document[1] or f"{name}:{number}").strip()}
             elif cells := rows.get(number):
                 place = f"{name}, line {number}"
-                if not cells[0].strip():
+                label = parse_label("".join(cells[tag_column : tag_column + 1]), place)
+                if word := cells[0].strip():
+                    words.append(word)
+                    labels.append(label)
+                # Tokenizers leave tokens of white space, which say nothing unless they are marked.
+                elif label or extent(cells[:tag_column]):
                     raise AdmulError(f"{place}: the first column, for the token, is empty.")
-                words.append(cells[0].strip())
-                labels.append(parse_label("".join(cells[tag_column : tag_column + 1]), place))
         if words:
             yield Sentence(words, labels, meta=dict(meta))
 

@@ -1,32 +1,18 @@
 """Labelled sentences as DocBins, one Doc for each."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
-import srsly
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_admul.annotations import Sentence
 from spacy_admul.errors import AdmulError
+from spacy_admul.formats.docbin import remember_msgpack_plugins
 
 
-@contextmanager
-def _plain_msgpack() -> Iterator[None]:
-    """srsly scans all installed entry points three times for each Doc. Gold needs none of them."""
-    registries = (srsly.msgpack.msgpack_encoders, srsly.msgpack.msgpack_decoders)
-    for registry in registries:
-        registry.entry_points = False
-    try:
-        yield
-    finally:
-        for registry in registries:
-            registry.entry_points = True
-
-
-@_plain_msgpack()
 def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
+    remember_msgpack_plugins()
     vocab = Vocab()
     docs = (sentence.to_doc(vocab) for sentence in sentences)
     data = DocBin(["ORTH", "POS"], store_user_data=True, docs=docs).to_bytes()
@@ -36,9 +22,9 @@ def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
     partial.replace(path)
 
 
-@_plain_msgpack()
 def read_docs(path: Path, vocab: Vocab) -> list[Doc]:
     """The Docs of a DocBin, or of all those in a folder."""
+    remember_msgpack_plugins()
     files = sorted(path.glob("*.spacy")) if path.is_dir() else [path]
     return [doc for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
 

@@ -1,10 +1,11 @@
 """spaCy's DocBin: Docs in with all their annotations, and out with ours added."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
 
+import srsly
 from spacy.language import BaseDefaults
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab, create_vocab
@@ -15,6 +16,15 @@ from spacy_admul.formats.problems import reading_as
 from spacy_admul.formats.values import as_text, plain_value
 
 _LENGTH_BYTES = 8
+
+
+@cache
+def remember_msgpack_plugins() -> None:
+    """Otherwise srsly scans every installed package's entry points for each Doc."""
+    for registry in (srsly.msgpack.msgpack_encoders, srsly.msgpack.msgpack_decoders):
+        for name, plugin in registry.get_all().items():
+            registry.register(name, func=plugin)
+        registry.entry_points = False
 
 
 class _ReadyDoc:
@@ -31,14 +41,17 @@ class _ReadyDoc:
 
 
 def _to_bytes(docs: Iterable[Doc]) -> bytes:
+    remember_msgpack_plugins()
     return DocBin(store_user_data=True, docs=docs).to_bytes()
 
 
 def _load_doc(data: bytes, vocab: Vocab) -> Doc:
+    remember_msgpack_plugins()
     return next(DocBin().from_bytes(data).get_docs(vocab))
 
 
 def split(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Piece]:
+    remember_msgpack_plugins()
     with reading_as("a DocBin", source.name):
         stored = DocBin().from_bytes(stream.read())
         for number, doc in enumerate(stored.get_docs(create_vocab("xx", BaseDefaults)), 1):

@@ -27,6 +27,7 @@ def save(tmp_path):
     ("name", "text", "labels"),
     [
         ("a.tsv", "Prices\tO\nsoared\tB-METAPHOR\nagain\tO\n\n", [0, 1, 0]),
+        ("a.tsv", "Prices\tO\n\tO\nsoared\tB-METAPHOR\nagain\tO\n", [0, 1, 0]),
         ("a.TSV", "\ufeffToken\tTag\r\nPrices\to\r\nsoared\tb-met\r\nagain\t\r\n", [0, 1, None]),
         ("a.txt", "# a comment\nPrices NOUN O\nsoared VERB B\nagain ADV I", [0, 1, 1]),
         ("a.tsv", "Prices\t0\nsoared\t1\nagain\n", [0, 1, None]),

@@ -5,6 +5,7 @@ import pytest
 import spacy
 
 from spacy_admul.corpora.convert import count
+from spacy_admul.corpora.custom import read_labelled
 from spacy_admul.corpora.fetch import fetch_nltk
 from spacy_admul.corpora.semcor import read_semcor
 from spacy_admul.corpora.verb_sets import read_verb_set
@@ -15,6 +16,13 @@ from spacy_admul.experiments.tagging import outcomes_on
 @pytest.fixture(scope="module")
 def vua(assets):
     return read_vua(assets / "vua")
+
+
+@pytest.mark.parametrize("name", ["cometa_train.tsv", "cometa_test.tsv"])
+def test_cometa_is_read_as_a_users_file(assets, name):
+    path = assets / "cometa" / name
+    n_marks = path.read_text("utf-8").count("-METAPHOR")
+    assert count(read_labelled(path))["positive"] == n_marks
 
 
 def ids(sentences):

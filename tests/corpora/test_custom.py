@@ -120,7 +120,7 @@ def test_another_encoding(save):
     [
         ("a.txt", "Plain text, never labelled.", "neither M_ marks nor"),
         ("a.tsv", "It\tO\nParis\tB-LOC\n", "line 2: 'B-LOC' isn't a label"),
-        ("a.tsv", "It\tO\n\tO\n", "line 2: the first column"),
+        ("a.tsv", "It\tO\n\tB-MET\n", "line 2: the first column"),
         ("a.csv", "id,text\n1,Plain text\n", "neither a 'label' column nor M_"),
         ("a.csv", "a,b\n1,2\n", "needs a column 'sentence'.*'a', 'b'"),
         ("a.csv", "sentence,label\nIt soared,1\n", "which word"),

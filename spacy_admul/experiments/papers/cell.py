@@ -101,6 +101,7 @@ def _training_config(cell: Cell, scratch: Path, device: str) -> tuple[Config, in
             # spaCy insists on scoring something. Our logger scores dev, on its targets alone.
             "paths.dev": f"{folder}/train.spacy",
             "corpora.dev.limit": 1,
+            "training.score_weights": dict.fromkeys(["metaphor_f", "metaphor_p", "metaphor_r"]),
             "training.logger.@loggers": _LOGGER,
         }
     )
@@ -144,7 +145,8 @@ class _EpochScores:
                     self.seconds += time.perf_counter() - last_step
                     if info and str(info["step"]) not in self.history:
                         self._score(nlp, str(info["step"]))
-                log_step(info)
+                dev = self.history.get(str(info["step"]), {}).get("dev") if info else None
+                log_step(info and info | {"score": dev or 0.0})
                 last_step = time.perf_counter()
 
             return log, finish

@@ -31,8 +31,8 @@ def sample(
     from spacy_admul.formats.records import read_records
     from spacy_admul.formats.sampling import draw_sentences
     from spacy_admul.formats.sheet import read_contexts, write_sheet
+    from spacy_admul.formats.staging import staged
     from spacy_admul.formats.tables import TABLE_SUFFIXES
-    from spacy_admul.jobs.staging import staged
 
     if output.exists():
         raise AdmulError(f"{output} exists, and may hold someone's coding. Choose another name.")

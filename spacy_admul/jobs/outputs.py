@@ -15,9 +15,9 @@ from spacy_admul.formats.concordance import write_concordance
 from spacy_admul.formats.problems import require_extra
 from spacy_admul.formats.records import RecordFile
 from spacy_admul.formats.sources import PARTIAL_SUFFIX, RUN_SUFFIX, beside
+from spacy_admul.formats.staging import staged
 from spacy_admul.formats.tables import TABLE_SUFFIXES
 from spacy_admul.jobs.checkpoint import Checkpoint
-from spacy_admul.jobs.staging import staged
 from spacy_admul.jobs.tagging import TOKEN_SUFFIXES
 
 OUTPUT_SUFFIXES = (".jsonl", ".parquet", *TABLE_SUFFIXES, ".html", *TOKEN_SUFFIXES)

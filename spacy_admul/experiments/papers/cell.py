@@ -25,6 +25,7 @@ from spacy_admul.experiments.evaluation import METRICS, evaluate
 from spacy_admul.experiments.papers.grid import Cell
 from spacy_admul.experiments.resume import checkpoint_logger
 from spacy_admul.experiments.tagging import outcomes_on
+from spacy_admul.formats.staging import staged
 from spacy_admul.scoring import Outcomes
 
 _LOGGER = "admul.EpochScores.v1"
@@ -168,9 +169,8 @@ class _EpochScores:
                 epoch["scores"] |= _scores(name, outcomes, sentences)
                 if is_best and self._protocol.submission:
                     write_submission(outcomes, sentences, self._work / f"{name}.csv")
-        partial = self._path.with_suffix(".partial")
-        partial.write_text(json.dumps(self.history), "utf-8")
-        partial.replace(self._path)
+        with staged(self._path) as draft:
+            draft.write_text(json.dumps(self.history), "utf-8")
 
 
 def _scores(name: str, outcomes: Outcomes, sentences: Sequence[Sentence]) -> dict[str, Any]:

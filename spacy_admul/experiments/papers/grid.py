@@ -80,6 +80,10 @@ class Row:
     cells: list[Cell]
 
     @property
+    def keys(self) -> list[str]:
+        return [cell.key for cell in self.cells]
+
+    @property
     def label(self) -> str:
         values = (f"{key.rpartition('.')[2]} {value}" for key, value in self.varied.items())
         return ", ".join([self.name, *values])
@@ -133,6 +137,6 @@ class Grid:
         scored = []
         for row in self.rows(table):
             (held_out,) = row.cells[0].protocol.folds
-            if scores := self._results.f1([cell.key for cell in row.cells], held_out):
+            if scores := self._results.f1(row.keys, held_out):
                 scored.append((sum(scores) / len(scores), row.varied))
         return max(scored, key=lambda pair: pair[0])[1] if scored else {}

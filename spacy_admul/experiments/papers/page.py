@@ -6,10 +6,10 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-from spacy_admul.errors import AdmulError
 from spacy_admul.experiments.pages import render
 from spacy_admul.experiments.papers.grid import SIZES, Grid, Row
 from spacy_admul.experiments.papers.results import Results
+from spacy_admul.formats.problems import require_extra
 
 _NOT_RUN = "not run"
 
@@ -22,7 +22,7 @@ def write_page(grid_file: Path, results_folder: Path, page: Path) -> None:
         grid = Grid(grid_file, size, results)
         for name, table in grid.tables.items():
             rows = list(grid.rows(name))
-            finished = [bool(results.of(_keys(row))) for row in rows]
+            finished = [bool(results.of(row.keys)) for row in rows]
             if size == "cpu" or any(finished):
                 plot = f"{name}-{size}.svg" if table.get("plot") and all(finished) else None
                 if plot:
@@ -36,7 +36,7 @@ def write_page(grid_file: Path, results_folder: Path, page: Path) -> None:
 
 def describe(row: Row, results: Results) -> Iterator[dict[str, str]]:
     """A line for each set that the row is scored on, or one for its speed."""
-    protocol, records = row.cells[0].protocol, results.of(_keys(row))
+    protocol, records = row.cells[0].protocol, results.of(row.keys)
     common = {"Row": row.label, "Encoder": _encoder(row, records), "Protocol": _protocol(row)}
     tests = dict.fromkeys([*row.published, *protocol.folds, *protocol.tests])
     if not tests:
@@ -46,16 +46,12 @@ def describe(row: Row, results: Results) -> Iterator[dict[str, str]]:
         line = common | {
             "Set": test,
             "The paper's F1": str(row.published.get(test, "")),
-            "Our F1": _spread(results.f1(_keys(row), test)),
+            "Our F1": _spread(results.f1(row.keys, test)),
         }
         if test in protocol.folds and protocol.choose_epoch:
             best = [record["best_epoch_on_test"][test] for record in records]
             line["Ours by the paper's rule"] = _spread(best)
         yield line
-
-
-def _keys(row: Row) -> list[str]:
-    return [cell.key for cell in row.cells]
 
 
 def _spread(scores: Sequence[float]) -> str:
@@ -94,17 +90,15 @@ def _as_table(lines: list[dict[str, str]]) -> dict[str, Any]:
 
 
 def _plot(rows: Sequence[Row], results: Results, path: Path) -> None:
-    try:
-        from matplotlib import rc_context
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise AdmulError("Plots need matplotlib: pip install 'spacy-admul[plots]'") from None
+    require_extra("matplotlib", "plots", "A plot")
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
 
     (test,) = rows[0].cells[0].protocol.tests
     figure = Figure(figsize=(6, 3.4), layout="constrained")
     axes = figure.subplots()
     for name, group in groupby(rows, lambda row: row.name):
-        points = [(*row.varied.values(), 100 * mean(results.f1(_keys(row), test))) for row in group]
+        points = [(*row.varied.values(), 100 * mean(results.f1(row.keys, test))) for row in group]
         axes.plot(*zip(*points, strict=True), marker="o", label=name)
     axes.set(xlabel="Weight in the loss", ylabel=f"F1 on {test}")
     axes.legend()

@@ -7,6 +7,8 @@ from typing import Any
 
 from filelock import FileLock
 
+from spacy_admul.formats.staging import staged
+
 
 class Results:
     def __init__(self, folder: Path, size: str) -> None:
@@ -15,13 +17,11 @@ class Results:
 
     def add(self, key: str, record: dict[str, Any]) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        partial, lock = self._path.with_suffix(".partial"), self._path.with_suffix(".lock")
         # Another process may be running other tables, on another GPU.
-        with FileLock(lock):
+        with FileLock(self._path.with_suffix(".lock")), staged(self._path) as draft:
             self.records = self._read() | {key: record}
             lines = (f"{json.dumps(k)}: {json.dumps(r)}" for k, r in self.records.items())
-            partial.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-            partial.replace(self._path)
+            draft.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
     def of(self, keys: Sequence[str]) -> list[dict[str, Any]]:
         """The records of all these cells, or none: a mean of some folds would mislead."""

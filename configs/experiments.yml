@@ -27,19 +27,34 @@ anchors:
   - &small-encoder
     epochs: 3
     warmup: 0.1
-    training.optimizer.learn_rate:
+    training.optimizer.learn_rate: &decay
       "@schedules": warmup_linear.v1
       initial_rate: 1.5e-4
       total_steps: ${training.max_steps}
-  - &roberta
+  # For the folds: sixteen labelled sentences and two of SemCor's.
+  - &few-senses
     <<: *one-pass
+    corpora.train.sources.metaphors.share: 8
+    training.batcher.size: 18
+  - &roberta
+    <<: *few-senses
     initialize.components.admul.encoder: FacebookAI/roberta-base
-    training.optimizer.learn_rate: 2.0e-5
+    initialize.components.admul.lora: {rank: 16, alpha: 32, first_layer: 4}
+    warmup: 0.1
+    training.optimizer.learn_rate: {<<: *decay, initial_rate: 6.0e-4}
   - &from-vua
+    <<: *few-senses
     initialize.components.admul.encoder: null
-    initialize.components.admul.pair: null
-    components.admul.weights: training/base/pipeline/admul
-    corpora.train.by_target: false
+    initialize.components.admul.lora: null
+    warmup: 0.1
+  - &from-fast
+    <<: *from-vua
+    components.admul.weights: fast
+    training.optimizer.learn_rate: {<<: *decay, initial_rate: 1.0e-4}
+  - &from-accurate
+    <<: *from-vua
+    components.admul.weights: accurate
+    training.optimizer.learn_rate: {<<: *decay, initial_rate: 3.0e-4}
   - &ets
     config: ets.cfg
     choose_epoch: false
@@ -84,7 +99,8 @@ tables:
     cpu: *roberta
     rows:
       AdMul: {published: {MOH-X: 87.9}}
-      From our VUA weights: *from-vua
+      From our VUA weights, accurate: {<<: *from-accurate, cpu: {epochs: 3}}
+      From our VUA weights, fast: *from-fast
 
   trofi:
     title: TroFi, ten folds
@@ -93,10 +109,10 @@ tables:
     folds: {TroFi: 10}
     epochs: 10
     training.optimizer.learn_rate: 1.0e-5
-    cpu: {<<: *roberta, epochs: 2}
+    cpu: {<<: *roberta, epochs: 2, components.admul.model.loss.metaphor_class: 1.5}
     rows:
       AdMul: {published: {TroFi: 74.7}}
-      From our VUA weights: *from-vua
+      From our VUA weights, fast: *from-fast
 
   ets-search:
     title: ETS's search over batch size and epochs

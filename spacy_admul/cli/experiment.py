@@ -9,9 +9,6 @@ import typer
 from spacy_admul.cli.options import Device
 from spacy_admul.errors import AdmulError
 
-# thinc's slanted triangular schedule divides by a tenth of the steps, rounded down.
-_TRIAL_STEPS = 10
-
 
 def experiment(
     tables: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
@@ -39,7 +36,7 @@ def experiment(
     with TemporaryDirectory() as scratch:
         finished = Results(Path(scratch) if trial else results, size)
         work = Path(scratch) if trial else Path("training", "experiments")
-        plan = Grid(grid, size, finished, seed)
+        plan = Grid(grid, size, finished, seeds=seed, encoder=encoder, trial=trial)
         asked = tables or list(plan.tables)
         names = plan.with_searches(asked)
         known = {name for table in asked for name in plan.tables[table]["rows"]}
@@ -49,10 +46,6 @@ def experiment(
             for planned in plan.rows(table):
                 if row and table in asked and planned.name not in row:
                     continue
-                if trial:
-                    planned.cells = [planned.cells[0].changed({"steps": _TRIAL_STEPS})]
-                if encoder:
-                    planned.cells = [cell.with_encoder(encoder) for cell in planned.cells]
                 for cell in planned.cells:
                     if cell.key not in finished.records:
                         typer.echo(f"{table}: {planned.label}, in {work / cell.key}", err=True)

@@ -18,6 +18,8 @@ from spacy_admul.experiments.papers.results import Results
 SIZES = ("cpu", "paper")
 _LAYOUT = {"anchors", "tables", "rows", "title", "plot", *SIZES}
 _OF_ROWS = {"published", "seeds", "first_folds", "vary", "best_of"}
+# thinc's slanted triangular schedule divides by a tenth of the steps, rounded down.
+_TRIAL_STEPS = 10
 
 
 @dataclass(frozen=True)
@@ -90,15 +92,25 @@ class Row:
 
 
 class Grid:
+    """`seeds` and `encoder` replace the file's. A `trial` has a few steps of one cell a row."""
+
     def __init__(
-        self, path: Path, size: str, results: Results, seeds: list[int] | None = None
+        self,
+        path: Path,
+        size: str,
+        results: Results,
+        *,
+        seeds: list[int] | None = None,
+        encoder: str | None = None,
+        trial: bool = False,
     ) -> None:
         if not path.is_file():
             raise AdmulError(f"There is no {path}. Get a project with `fetch project --to DIR`.")
         self._content: Any = srsly.read_yaml(path)
         if not isinstance(self._content, dict) or "tables" not in self._content:
             raise AdmulError(f"{path} has no `tables`.")
-        self._folder, self._size, self._results, self._seeds = path.parent, size, results, seeds
+        self._folder, self._size, self._results = path.parent, size, results
+        self._seeds, self._encoder, self._trial = seeds, encoder, trial
         self.tables: dict[str, Any] = self._content["tables"]
 
     def with_searches(self, names: list[str]) -> list[str]:
@@ -114,7 +126,7 @@ class Grid:
             for level in (self._content, self.tables[table], row):
                 settings |= {k: v for k, v in level.items() if k not in _LAYOUT}
                 settings |= level.get(self._size, {})
-            if "best_of" in settings:
+            if settings.get("best_of"):
                 settings |= self._best(settings["best_of"])
             vary = settings.get("vary", {})
             for values in product(*vary.values()):
@@ -125,6 +137,10 @@ class Grid:
     def _cells(self, settings: dict[str, Any]) -> list[Cell]:
         changes = {key: value for key, value in settings.items() if key not in _OF_ROWS}
         base = Cell(load_config(self._folder / changes.pop("config")), Protocol()).changed(changes)
+        if self._encoder:
+            base = base.with_encoder(self._encoder)
+        if self._trial:
+            return [base.changed({"steps": _TRIAL_STEPS})]
         n_folds = settings.get("first_folds") or max(base.protocol.folds.values(), default=1)
         return [
             base.changed({"system.seed": seed, "fold": fold})

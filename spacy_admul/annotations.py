@@ -49,16 +49,22 @@ def register_extensions(prefix: str = "") -> None:
 
 def register_corrected() -> None:
     if not Token.has_extension("corrected"):
-        Token.set_extension("corrected", getter=_corrected)
+        Token.set_extension("corrected", getter=_corrected, setter=_correct)
 
 
 def write_corrections(doc: Doc, corrections: dict[int, str]) -> None:
     """Store corrections by token index, in place of any earlier ones."""
-    register_corrected()
-    _clear(doc, [_CORRECTIONS])
+    _reset(doc, {"corrected": doc[:1].text}, also=[_CORRECTIONS])
     for i, meant in corrections.items():
-        # Keyed like an extension's value, which spaCy moves along when it joins or cuts Docs.
-        _data(doc)["._.", _CORRECTIONS, doc[i].idx, None] = [doc[i].text, meant]
+        _correct(doc[i], meant)
+
+
+def _correct(token: Token, meant: str) -> None:
+    # Keyed like an extension's value, which spaCy moves along when it joins or cuts Docs.
+    data = _data(token.doc)
+    data["._.", _CORRECTIONS, token.idx, None] = [token.text, meant]
+    # `Doc.to_json` reads this, and calls no getter.
+    data["._.", "corrected", token.idx, None] = meant
 
 
 def _corrected(token: Token) -> str:
@@ -85,9 +91,12 @@ def _keys(doc: Doc, names: Sequence[str]) -> list[Any]:
     return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] in ours]
 
 
-def _clear(doc: Doc, names: Sequence[str]) -> None:
-    for key in _keys(doc, names):
+def _reset(doc: Doc, first_values: dict[str, Any], also: Sequence[str] = ()) -> None:
+    """Clear these fields, but for one value each: `Doc.to_json` refuses a field that has none."""
+    for key in _keys(doc, [*first_values, *also]):
         del doc.user_data[key]
+    for name, value in first_values.items():
+        _data(doc)["._.", name, 0 if len(doc) else None, None] = value
 
 
 def word_mask(doc: Doc) -> np.ndarray:
@@ -135,7 +144,7 @@ def write_predictions(
     # Writing to user_data is what `token._.x = y` does, at a tenth of the cost.
     data = _data(doc)
     flag, score, novel, pos = (prefix + name for name in _TOKEN_DEFAULTS)
-    _clear(doc, [flag, score, novel, pos])
+    _reset(doc, {prefix + name: default for name, default in _TOKEN_DEFAULTS.items()})
     offsets = doc.to_array("IDX").tolist()
     keys = [("._.", score, offset, None) for offset in offsets]
     data.update(zip(keys, scores.tolist(), strict=True))

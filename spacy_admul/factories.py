@@ -6,7 +6,8 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
-from spacy_admul import annotations
+# Importing it registers the fields, so that any pipeline can read them on a stored Doc.
+from spacy_admul import annotations  # noqa: F401
 from spacy_admul.errors import AdmulError
 
 
@@ -75,5 +76,4 @@ def make_speller(nlp: Language, name: str) -> Any:
         raise AdmulError(f"admul_spelling knows only English, but the pipeline is '{nlp.lang}'.")
     from spacy_admul.pipeline.spelling import correct_spelling
 
-    annotations.register_corrected()
     return correct_spelling

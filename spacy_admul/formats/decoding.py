@@ -24,7 +24,8 @@ codecs.register_error("admul-mark", _mark_bad_bytes)
 @dataclass(frozen=True)
 class Decoding:
     encoding: str = "utf-8"
-    replace: bool = False
+    # None where the user has no such choice.
+    replace: bool | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -60,10 +61,11 @@ class Decoding:
             return text.replace(BAD_BYTE, " ")
         line = first_line + text.count("\n", 0, position)
         column = position - text.rfind("\n", 0, position)
+        otherwise = ", or pass --encoding-errors replace to make each bad byte a word break"
         raise AdmulError(
             f"{name}, line {line}, character {column}: not valid {self.encoding}. Name the file's "
-            "encoding with --encoding (such as cp1252, mac-roman or utf-16), or pass "
-            "--encoding-errors replace to make each bad byte a word break."
+            "encoding with --encoding (such as cp1252, mac-roman or utf-16)"
+            f"{'' if self.replace is None else otherwise}."
         )
 
 

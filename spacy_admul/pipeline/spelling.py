@@ -9,6 +9,8 @@ from spacy_admul.lexical.spelling import Speller
 
 # Building it takes seconds, and it has no settings.
 _speller = cache(Speller)
+# Here, since unpickling a pipeline skips the factory.
+annotations.register_corrected()
 
 
 def correct_spelling(doc: Doc) -> Doc:

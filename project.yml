@@ -28,9 +28,9 @@ workflows:
   fast: [fetch, convert, fetch-text, gather, label, train-fast, evaluate-fast, publish-fast]
   stand-in: [fetch, convert, compare-losses]
   spanish: [train-spanish]
-  word-lists: [fetch, convert, measure-word-lists]
+  word-lists: [fetch, convert, measure-word-lists, page]
   papers:
-    [fetch, convert, train, evaluate, fetch-text, gather, convert-auxiliary, experiments, page]
+    [fetch, convert, fetch-text, gather, convert-auxiliary, experiments, measure-word-lists, page]
 
 commands:
   # With no outputs, the fetch steps always run: they verify the files that are there.
@@ -194,8 +194,8 @@ commands:
     script:
       - python -m spacy_admul fetch corpora slide epie toefl_spell
       - >-
-        python -m spacy_admul workflow word-lists assets corpus training/word-lists.json
-        --device ${vars.device}
+        python -m spacy_admul workflow word-lists assets corpus
+        ${vars.docs}/results/word-lists.json --device ${vars.device}
 
   - name: convert-auxiliary
     help: Convert LCC and SemCor's most ambiguous words, and mark idioms in the gathered text

@@ -71,7 +71,7 @@ tables:
     cpu: {<<: [*one-pass, *small-encoder]}
     rows:
       AdMul:
-        published: {VUA Verb: 78.3}
+        published: {VUA Verb: {precision: 78.5, recall: 78.1, f1: 78.3, accuracy: 87.0}}
       No global discriminator:
         published: {VUA Verb: 76.2}
         components.admul.model.loss.global_discriminator: 0.0
@@ -98,7 +98,8 @@ tables:
     training.optimizer.learn_rate: 2.0e-5
     cpu: *roberta
     rows:
-      AdMul: {published: {MOH-X: 87.9}}
+      AdMul:
+        published: {MOH-X: {precision: 87.4, recall: 88.8, f1: 87.9, accuracy: 88.0}}
       From our VUA weights, accurate: {<<: *from-accurate, cpu: {epochs: 3}}
       From our VUA weights, fast: *from-fast
 
@@ -111,7 +112,8 @@ tables:
     training.optimizer.learn_rate: 1.0e-5
     cpu: {<<: *roberta, epochs: 2, components.admul.model.loss.metaphor_class: 1.5}
     rows:
-      AdMul: {published: {TroFi: 74.7}}
+      AdMul:
+        published: {TroFi: {precision: 70.5, recall: 79.8, f1: 74.7, accuracy: 76.5}}
       From our VUA weights, fast: *from-fast
 
   ets-search:
@@ -193,7 +195,7 @@ tables:
     rows:
       AdMul:
         published:
-          VUA All: 79.0
+          VUA All: {precision: 78.4, recall: 79.5, f1: 79.0, accuracy: 94.7}
           "VUA All: VERB": 77.6
           "VUA All: ADJ": 69.5
           "VUA All: ADV": 73.7

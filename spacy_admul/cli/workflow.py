@@ -13,6 +13,7 @@ Limit = Annotated[int, typer.Option(help="Sentences to keep of each set; 0 keeps
 
 
 def _write_json(content: Any, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(content, indent=1) + "\n", "utf-8")
 
 

@@ -142,6 +142,18 @@ def test_a_table_takes_the_searchs_best_settings_and_writes_a_submission(small_g
     assert submission.read_text("utf-8").startswith("text0_0_1,0\ntext0_0_2,1\n")
 
 
+@pytest.mark.parametrize("options", [{"trial": True}, {"encoder": "other"}])
+def test_a_search_is_found_under_the_commands_options(small_grid, options):
+    search = {"folds": {"Toy": 2}, "rows": {"Plain": {"vary": {"epochs": [7, 8]}}}}
+    small_grid(final={"best_of": "search", "rows": {"Plain": {}}}, search=search)
+    results = Results(Path("docs/results"), "cpu")
+    grid = Grid(GRID, "cpu", results, **options)
+    for row, f1 in zip(grid.rows("search"), (0.5, 0.6), strict=True):
+        for key in row.keys:
+            results.add(key, {"scores": {"Toy": {"f1": f1}}})
+    assert next(grid.rows("final")).cells[0].protocol.epochs == 8
+
+
 def test_the_page_gives_mean_and_spread_and_plots_a_sweep(small_grid):
     sweep = {"vary": {"components.admul.model.loss.metaphor_class": [1, 2]}}
     table = {"plot": True, "seeds": [0, 1], "tests": {"Toy": "corpus/mohx.spacy"}}

@@ -16,7 +16,7 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.experiments.papers.results import Results
 
 SIZES = ("cpu", "paper")
-_LAYOUT = {"anchors", "tables", "rows", "title", "plot", *SIZES}
+_LAYOUT = {"anchors", "tables", "rows", "title", "note", "plot", *SIZES}
 _OF_ROWS = {"published", "seeds", "first_folds", "vary", "best_of"}
 # thinc's slanted triangular schedule divides by a tenth of the steps, rounded down.
 _TRIAL_STEPS = 10
@@ -78,7 +78,8 @@ class Row:
 
     name: str
     varied: dict[str, Any]
-    published: dict[str, float]
+    # By set, the paper's F1, or all of its metrics by name.
+    published: dict[str, float | dict[str, float]]
     cells: list[Cell]
 
     @property
@@ -87,6 +88,8 @@ class Row:
 
     @property
     def label(self) -> str:
+        if len(self.varied) == 1:
+            return ": ".join(map(str, [self.name, *self.varied.values()]))
         values = (f"{key.rpartition('.')[2]} {value}" for key, value in self.varied.items())
         return ", ".join([self.name, *values])
 
@@ -153,6 +156,6 @@ class Grid:
         scored = []
         for row in self.rows(table):
             (held_out,) = row.cells[0].protocol.folds
-            if scores := self._results.f1(row.keys, held_out):
+            if scores := self._results.scores(row.keys, held_out):
                 scored.append((sum(scores) / len(scores), row.varied))
         return max(scored, key=lambda pair: pair[0])[1] if scored else {}

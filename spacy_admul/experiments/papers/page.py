@@ -1,5 +1,6 @@
 """The page that sets the papers' tables beside ours."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -12,6 +13,7 @@ from spacy_admul.experiments.papers.results import Results
 from spacy_admul.formats.problems import require_extra
 
 _NOT_RUN = "not run"
+_OTHER_METRICS = ("precision", "recall", "accuracy")
 
 
 def write_page(grid_file: Path, results_folder: Path, page: Path) -> None:
@@ -29,9 +31,12 @@ def write_page(grid_file: Path, results_folder: Path, page: Path) -> None:
                     _plot(rows, results, page.with_name(plot))
                 lines = [line for row in rows for line in describe(row, results)]
                 section = {"name": name, "size": size, "title": table.get("title", name)}
-                sections.append(section | _as_table(lines) | {"plot": plot})
+                note = table.get(size, {}).get("note") or table.get("note")
+                sections.append(section | _as_table(lines) | {"plot": plot, "note": note})
+    measured = results_folder / "word-lists.json"
+    word_lists = json.loads(measured.read_bytes()) if measured.is_file() else None
     page.parent.mkdir(parents=True, exist_ok=True)
-    page.write_text(render("papers.md.jinja", sections=sections), "utf-8")
+    page.write_text(render("papers.md.jinja", sections=sections, word_lists=word_lists), "utf-8")
 
 
 def describe(row: Row, results: Results) -> Iterator[dict[str, str]]:
@@ -43,14 +48,22 @@ def describe(row: Row, results: Results) -> Iterator[dict[str, str]]:
         rates = [record["targets_per_second"] for record in records]
         yield common | {"Targets a second": f"{mean(rates):,.0f}" if rates else _NOT_RUN}
     for test in tests:
+        published: Any = row.published.get(test, "")
+        has_all = isinstance(published, dict)
         line = common | {
             "Set": test,
-            "The paper's F1": str(row.published.get(test, "")),
-            "Our F1": _spread(results.f1(row.keys, test)),
+            "The paper's F1": str(published["f1"] if has_all else published),
+            "Our F1": _spread(results.scores(row.keys, test)),
         }
         if test in protocol.folds and protocol.choose_epoch:
             best = [record["best_epoch_on_test"][test] for record in records]
             line["Ours by the paper's rule"] = _spread(best)
+        if has_all and records:
+            ours = (mean(results.scores(row.keys, test, metric)) for metric in _OTHER_METRICS)
+            line["The paper's P / R / accuracy"] = " / ".join(
+                str(published[metric]) for metric in _OTHER_METRICS
+            )
+            line["Our P / R / accuracy"] = " / ".join(f"{100 * score:.1f}" for score in ours)
         yield line
 
 
@@ -61,30 +74,37 @@ def _spread(scores: Sequence[float]) -> str:
 
 
 def _encoder(row: Row, records: Sequence[dict[str, Any]]) -> str:
-    config = row.cells[0].config
-    planned = config["initialize"]["components"]["admul"]["encoder"] or "that of the weights"
-    return (records[0]["encoder"] if records else planned).rpartition("/")[2]
+    fresh = row.cells[0].config["initialize"]["components"]["admul"]
+    name = records[0]["encoder"] if records else fresh["encoder"] or "that of the weights"
+    return name.rpartition("/")[2] + (" with LoRA" if fresh.get("lora") else "")
 
 
 def _protocol(row: Row) -> str:
     config, protocol = row.cells[0].config, row.cells[0].protocol
     unit = "targets" if config["corpora"]["train"].get("by_target") else "sentences"
-    length = f"{protocol.steps} steps" if protocol.steps else f"{protocol.epochs} epochs"
+    if protocol.steps:
+        length = f"{protocol.steps} steps"
+    elif protocol.epochs == 1:
+        length = "1 epoch"
+    else:
+        length = f"{protocol.epochs} epochs"
+        length = f"best of {length} on dev" if protocol.choose_epoch else length
     parts = [
         "one pass" if config["initialize"]["components"]["admul"].get("pair") is None else "pairs",
         f"batches of {config['training']['batcher']['size']} {unit}",
-        f"best of {length} on dev" if protocol.choose_epoch else length,
+        length,
     ]
     return ", ".join(parts + [f"{len(row.cells)} runs"] * (len(row.cells) > 1))
 
 
 def _as_table(lines: list[dict[str, str]]) -> dict[str, Any]:
     """What all lines have in common is said once, above them."""
-    columns = [name for name in lines[0] if any(line[name] for line in lines)]
+    names = dict.fromkeys(name for line in lines for name in line)
+    columns = [name for name in names if any(line.get(name) for line in lines)]
     shared = {
         name: lines[0][name]
         for name in ("Encoder", "Protocol", "Set")
-        if name in columns and len({line[name] for line in lines}) == 1
+        if name in columns and len({line.get(name) for line in lines}) == 1
     }
     return {"shared": shared, "columns": [c for c in columns if c not in shared], "lines": lines}
 
@@ -98,7 +118,9 @@ def _plot(rows: Sequence[Row], results: Results, path: Path) -> None:
     figure = Figure(figsize=(6, 3.4), layout="constrained")
     axes = figure.subplots()
     for name, group in groupby(rows, lambda row: row.name):
-        points = [(*row.varied.values(), 100 * mean(results.f1(row.keys, test))) for row in group]
+        points = [
+            (*row.varied.values(), 100 * mean(results.scores(row.keys, test))) for row in group
+        ]
         axes.plot(*zip(*points, strict=True), marker="o", label=name)
     axes.set(xlabel="Weight in the loss", ylabel=f"F1 on {test}")
     axes.legend()

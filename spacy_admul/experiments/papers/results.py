@@ -27,8 +27,8 @@ class Results:
         """The records of all these cells, or none: a mean of some folds would mislead."""
         return [self.records[key] for key in keys] if set(keys) <= set(self.records) else []
 
-    def f1(self, keys: Sequence[str], test: str) -> list[float]:
-        return [r["scores"][test]["f1"] for r in self.of(keys) if test in r["scores"]]
+    def scores(self, keys: Sequence[str], test: str, metric: str = "f1") -> list[float]:
+        return [r["scores"][test][metric] for r in self.of(keys) if test in r["scores"]]
 
     def _read(self) -> dict[str, Any]:
         return json.loads(self._path.read_bytes()) if self._path.is_file() else {}

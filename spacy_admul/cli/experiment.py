@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 import typer
 
 from spacy_admul.cli.options import Device
-from spacy_admul.errors import AdmulError
 
 
 def experiment(
@@ -37,19 +36,12 @@ def experiment(
         finished = Results(Path(scratch) if trial else results, size)
         work = Path(scratch) if trial else Path("training", "experiments")
         plan = Grid(grid, size, finished, seeds=seed, encoder=encoder, trial=trial)
-        asked = tables or list(plan.tables)
-        names = plan.with_searches(asked)
-        known = {name for table in asked for name in plan.tables[table]["rows"]}
-        if unknown := set(row or ()) - known:
-            raise AdmulError(f"There is no row '{unknown.pop()}', only {sorted(known)}.")
-        for table in names:
-            for planned in plan.rows(table):
-                if row and table in asked and planned.name not in row:
-                    continue
+        for table, name in plan.chosen(tables or [], row or []):
+            for planned in plan.rows(table, name):
                 for cell in planned.cells:
                     if cell.key not in finished.records:
                         typer.echo(f"{table}: {planned.label}, in {work / cell.key}", err=True)
-                        name = {"table": table, "row": planned.label, "fold": cell.protocol.fold}
-                        finished.add(cell.key, name | run_cell(cell, work / cell.key, device))
+                        place = {"table": table, "row": planned.label, "fold": cell.protocol.fold}
+                        finished.add(cell.key, place | run_cell(cell, work / cell.key, device))
                 for line in describe(planned, finished):
                     typer.echo("; ".join(f"{key}: {value}" for key, value in line.items() if value))

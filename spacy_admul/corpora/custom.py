@@ -4,11 +4,12 @@ import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_admul.annotations import Sentence
 from spacy_admul.corpora.bio import looks_like_bio, read_bio
+from spacy_admul.corpora.docbin import read_docs
 from spacy_admul.corpora.labelled_tables import read_labelled_table
 from spacy_admul.corpora.marked import parse_marked
 from spacy_admul.errors import AdmulError
@@ -99,8 +100,8 @@ def _read_marked(texts: dict[Path, list[str]]) -> list[Sentence]:
 
 
 def _read_docs(path: Path) -> Iterator[Sentence]:
+    docs = read_docs(path, Vocab())
     with reading_as("a DocBin", str(path)):
-        docs = list(DocBin(store_user_data=True).from_disk(path).get_docs(Vocab()))
         gold = list(map(Sentence.from_doc, docs))
     for number, (doc, sentence) in enumerate(zip(docs, gold, strict=True), 1):
         if sentence is not None and sentence.task == "metaphor":

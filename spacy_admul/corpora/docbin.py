@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 from spacy_admul.annotations import Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.formats.docbin import remember_msgpack_plugins
+from spacy_admul.formats.problems import reading_as
 
 
 def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
@@ -26,7 +27,8 @@ def read_docs(path: Path, vocab: Vocab) -> list[Doc]:
     """The Docs of a DocBin, or of all those in a folder."""
     remember_msgpack_plugins()
     files = sorted(path.glob("*.spacy")) if path.is_dir() else [path]
-    return [doc for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
+    with reading_as("a DocBin", str(path)):
+        return [doc for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
 
 
 def read_docbin(path: Path) -> list[Sentence]:

@@ -14,6 +14,7 @@ import spacy
 from spacy_admul.corpora.nltk_data import corpus_root
 from spacy_admul.corpora.overlap import HeldOut
 from spacy_admul.corpora.semcor import read_semcor
+from spacy_admul.formats.problems import reading_as
 from spacy_admul.sentences import sentence_bounds
 
 # Each source's share of the words. FrameNet's examples cover the most word senses.
@@ -46,8 +47,9 @@ def write_gathered(sentences: list[tuple[str, list[str]]], path: Path) -> None:
 
 
 def read_gathered(path: Path) -> list[tuple[str, list[str]]]:
-    rows = map(json.loads, path.read_text("utf-8").splitlines())
-    return [(row["source"], row["words"]) for row in rows]
+    with reading_as("the output of `workflow gather`", str(path)):
+        rows = map(json.loads, path.read_text("utf-8").splitlines())
+        return [(row["source"], row["words"]) for row in rows]
 
 
 def _sentences(folder: Path, source: str, rng: random.Random) -> Iterator[list[str]]:

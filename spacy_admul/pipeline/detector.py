@@ -32,6 +32,11 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -logits))
 
 
+def _check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise AdmulError(f"threshold is a probability from 0 to 1, not {threshold}.")
+
+
 class MetaphorDetector(TrainablePipe):
     """Scores every token and marks the metaphorical words."""
 
@@ -50,8 +55,7 @@ class MetaphorDetector(TrainablePipe):
         extension_prefix: str,
         scorer: Callable | None,
     ) -> None:
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise AdmulError(f"threshold is a probability from 0 to 1, not {threshold}.")
+        _check_threshold(threshold)
         if words not in ("all", "content"):
             raise AdmulError(f"words is 'all' or 'content', not '{words}'.")
         if precision not in PRECISIONS:
@@ -222,6 +226,8 @@ class MetaphorDetector(TrainablePipe):
 
 def make_nlp(**settings: Any) -> Language:
     """A blank pipeline in the weights' own language, with the detector added as "admul"."""
+    # spaCy would refuse NaN first, without naming the setting.
+    _check_threshold(settings.get("threshold"))
     source = settings["weights"] = str(settings.get("weights", "fast"))
     weights = Weights.load(source)
     nlp = spacy.blank(weights.description.lang)

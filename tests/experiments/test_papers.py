@@ -12,9 +12,10 @@ from spacy_admul.cli import app
 from spacy_admul.corpora.docbin import write_docbin
 from spacy_admul.errors import AdmulError
 from spacy_admul.experiments.papers.cell import read_splits
-from spacy_admul.experiments.papers.grid import SIZES, Grid
+from spacy_admul.experiments.papers.grid import Grid
 from spacy_admul.experiments.papers.page import write_page
 from spacy_admul.experiments.papers.results import Results
+from spacy_admul.experiments.papers.settings import SIZES
 from spacy_admul.experiments.project import project_folder
 from spacy_admul.pipeline.shim import AdmulShim
 
@@ -84,7 +85,7 @@ def test_every_row_of_the_shipped_grid_is_a_different_run_within_its_table(size)
 
 
 def test_folds_test_each_document_once_and_keep_it_out_of_train_and_dev():
-    row = next(Grid(GRID, "cpu", Results(Path(), "cpu")).rows("moh-x"))
+    row = Grid(GRID, "cpu", Results(Path(), "cpu")).rows("moh-x")[0]
     tested = []
     for splits in map(read_splits, row.cells):
         parts = splits.train, splits.dev, splits.tests["MOH-X"]
@@ -151,7 +152,7 @@ def test_a_search_is_found_under_the_commands_options(small_grid, options):
     for row, f1 in zip(grid.rows("search"), (0.5, 0.6), strict=True):
         for key in row.keys:
             results.add(key, {"scores": {"Toy": {"f1": f1}}})
-    assert next(grid.rows("final")).cells[0].protocol.epochs == 8
+    assert grid.rows("final")[0].cells[0].protocol.epochs == 8
 
 
 def test_the_page_gives_mean_and_spread_and_plots_a_sweep(small_grid):
@@ -187,6 +188,13 @@ def test_the_manuals_page_is_that_of_the_stored_results():
         ({"epoch": 2}, [], "no setting 'epoch'"),
         ({"trainig.seed": 2}, [], "no place for 'trainig.seed'"),
         ({"paths.train": "gone.spacy"}, [], "no gone.spacy"),
+        ({"paths.train": "configs/ets.cfg"}, [], "can't be read as a DocBin"),
+        ({"epochs": "two"}, [], "row 'Plain' of 'table', at epochs: .* integer"),
+        ({"vary": {"epochs": 2}}, [], "at vary > epochs: .* list"),
+        ({"best_of": "table"}, [], "best_of needs another table"),
+        ({"folds": {"Toy": 50}}, [], "3 to 12 folds, not 50"),
+        ({"training.batcher.size": "big"}, [], "batch_size"),
+        ([], [], "at tables > table > rows > Plain"),
     ],
 )
 def test_mistakes_are_named(small_grid, row, arguments, message):

@@ -15,14 +15,14 @@ from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_training
 from spacy.util import registry
-from thinc.api import Config
+from thinc.api import Config, ConfigValidationError
 
 from spacy_admul.annotations import Sentence
 from spacy_admul.corpora.convert import count
 from spacy_admul.corpora.docbin import read_docbin, write_docbin
 from spacy_admul.errors import AdmulError
 from spacy_admul.experiments.evaluation import METRICS, evaluate
-from spacy_admul.experiments.papers.grid import Cell
+from spacy_admul.experiments.papers.grid import FEWEST_STEPS, Cell
 from spacy_admul.experiments.resume import checkpoint_logger
 from spacy_admul.experiments.tagging import outcomes_on
 from spacy_admul.formats.staging import staged
@@ -43,11 +43,14 @@ def run_cell(cell: Cell, work: Path, device: str) -> dict[str, Any]:
     splits = read_splits(cell)
     scratch = work / "unfinished"
     write_docbin(splits.train, scratch / "train.spacy")
-    config, steps_per_epoch = _training_config(cell, scratch, device)
     epochs = _EpochScores(cell, splits, scratch / "epochs.json", work)
     registry.loggers.register(_LOGGER, func=epochs.make_logger)
-    with redirect_stdout(sys.stderr):
-        nlp, _ = run_training(init_nlp(config), stdout=sys.stderr)
+    try:
+        config, steps_per_epoch = _training_config(cell, scratch, device)
+        with redirect_stdout(sys.stderr):
+            nlp, _ = run_training(init_nlp(config), stdout=sys.stderr)
+    except ConfigValidationError as error:
+        raise AdmulError(str(error).strip()) from None
     detector: Any = nlp.get_pipe("admul")
     history = list(epochs.history.values())
     chosen = _chosen(history)
@@ -80,6 +83,9 @@ def read_splits(cell: Cell) -> Splits:
     ((name, n_folds),) = protocol.folds.items()
     splitter = GroupKFold(n_folds, shuffle=True, random_state=0)
     documents = [sentence.meta["doc"] for sentence in train]
+    fewest, most = 2 + protocol.choose_epoch, len(set(documents))
+    if not fewest <= n_folds <= most:
+        raise AdmulError(f"{paths['train']} makes {fewest} to {most} folds, not {n_folds}.")
     folds = [[train[i] for i in rows] for _, rows in splitter.split(documents, groups=documents)]
     test, *rest = folds[protocol.fold :] + folds[: protocol.fold]
     dev = rest.pop(0) if protocol.choose_epoch else []
@@ -109,6 +115,8 @@ def _training_config(cell: Cell, scratch: Path, device: str) -> tuple[Config, in
     reader = registry.resolve({"reader": cell.config.interpolate()["corpora"]["train"]})["reader"]
     steps_per_epoch = reader.steps_per_epoch()
     steps = protocol.steps or protocol.epochs * steps_per_epoch
+    if steps < FEWEST_STEPS and "slanted" in str(cell.config["training"]["optimizer"]):
+        raise AdmulError(f"The slanted schedule needs {FEWEST_STEPS} steps, but there are {steps}.")
     schedule = {
         "training.max_steps": steps,
         "training.eval_frequency": (

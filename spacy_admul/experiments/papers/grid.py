@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,30 +13,17 @@ from thinc.api import Config
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.experiments.papers.results import Results
+from spacy_admul.experiments.papers.settings import (
+    GridFile,
+    Protocol,
+    RowSettings,
+    Table,
+    mistakes_in,
+)
+from spacy_admul.formats.problems import reading_as
 
-SIZES = ("cpu", "paper")
-_LAYOUT = {"anchors", "tables", "rows", "title", "note", "plot", *SIZES}
-_OF_ROWS = {"published", "seeds", "first_folds", "vary", "best_of"}
 # thinc's slanted triangular schedule divides by a tenth of the steps, rounded down.
-_TRIAL_STEPS = 10
-
-
-@dataclass(frozen=True)
-class Protocol:
-    """All that a run depends on besides its config."""
-
-    epochs: int = 1
-    # In place of epochs.
-    steps: int | None = None
-    # The share of the steps, if the schedule has a warm-up.
-    warmup: float | None = None
-    # The best on dev, or else the last.
-    choose_epoch: bool = True
-    tests: dict[str, str] = field(default_factory=dict)
-    # A name for the held-out folds of the training set, and their number.
-    folds: dict[str, int] = field(default_factory=dict)
-    fold: int = 0
-    submission: bool = False
+FEWEST_STEPS = 10
 
 
 @dataclass(frozen=True)
@@ -78,7 +64,6 @@ class Row:
 
     name: str
     varied: dict[str, Any]
-    # By set, the paper's F1, or all of its metrics by name.
     published: dict[str, float | dict[str, float]]
     cells: list[Cell]
 
@@ -109,50 +94,78 @@ class Grid:
     ) -> None:
         if not path.is_file():
             raise AdmulError(f"There is no {path}. Get a project with `fetch project --to DIR`.")
-        self._content: Any = srsly.read_yaml(path)
-        if not isinstance(self._content, dict) or "tables" not in self._content:
-            raise AdmulError(f"{path} has no `tables`.")
-        self._folder, self._size, self._results = path.parent, size, results
+        with reading_as("YAML", str(path)):
+            content = srsly.read_yaml(path)
+        with mistakes_in(str(path)):
+            self._file = GridFile.model_validate(content)
+        self._path, self._size, self._results = path, size, results
         self._seeds, self._encoder, self._trial = seeds, encoder, trial
-        self.tables: dict[str, Any] = self._content["tables"]
+        self.tables = self._file.tables
 
-    def with_searches(self, names: list[str]) -> list[str]:
-        """These tables, each after the search that it takes its settings from."""
-        if unknown := [name for name in names if name not in self.tables]:
+    def chosen(self, tables: list[str], rows: list[str]) -> list[tuple[str, str]]:
+        """Each table and row that was asked for, after the search that it takes settings from."""
+        if unknown := [name for name in tables if name not in self.tables]:
             raise AdmulError(f"There is no table '{unknown[0]}', only {', '.join(self.tables)}.")
-        pairs = [(self.tables[name].get("best_of"), name) for name in names]
-        return list(dict.fromkeys(name for pair in pairs for name in pair if name))
+        known = [(table, row) for table in tables or self.tables for row in self.tables[table].rows]
+        names = {row for _, row in known}
+        if unknown := [name for name in rows if name not in names]:
+            raise AdmulError(f"There is no row '{unknown[0]}', only {sorted(names)}.")
+        order = []
+        for table, row in known:
+            if not rows or row in rows:
+                if search := self._settings(table, row).best_of:
+                    order += [(search, name) for name in self._search(search).rows]
+                order.append((table, row))
+        # Making the cells shows any mistake now, and not after hours.
+        for table, row in order:
+            self.rows(table, row)
+        return list(dict.fromkeys(order))
 
-    def rows(self, table: str) -> Iterator[Row]:
-        for name, row in self.tables[table]["rows"].items():
-            settings: dict[str, Any] = {}
-            for level in (self._content, self.tables[table], row):
-                settings |= {k: v for k, v in level.items() if k not in _LAYOUT}
-                settings |= level.get(self._size, {})
-            if settings.get("best_of"):
-                settings |= self._best(settings["best_of"])
-            vary = settings.get("vary", {})
-            for values in product(*vary.values()):
-                varied = dict(zip(vary, values, strict=True))
-                cells = self._cells(settings | varied)
-                yield Row(name, varied, settings.get("published", {}), cells)
+    def rows(self, table: str, only: str | None = None) -> list[Row]:
+        """A row of the file gives one for each combination of its varied settings."""
+        rows = []
+        for name in [only] if only else self.tables[table].rows:
+            settings = self._settings(table, name)
+            best = self._best(settings.best_of) if settings.best_of else {}
+            for values in product(*settings.vary.values()):
+                varied = dict(zip(settings.vary, values, strict=True))
+                with mistakes_in(f"{self._path}, row '{name}' of '{table}'"):
+                    cells = self._cells(settings, best | varied)
+                rows.append(Row(name, varied, settings.published, cells))
+        return rows
 
-    def _cells(self, settings: dict[str, Any]) -> list[Cell]:
-        changes = {key: value for key, value in settings.items() if key not in _OF_ROWS}
-        base = Cell(load_config(self._folder / changes.pop("config")), Protocol()).changed(changes)
+    def _settings(self, table: str, row: str) -> RowSettings:
+        merged: dict[str, Any] = {}
+        for level in (self._file, self.tables[table], self.tables[table].rows[row]):
+            merged |= level.settings(self._size) if level else {}
+        with mistakes_in(f"{self._path}, row '{row}' of '{table}'"):
+            return RowSettings.model_validate(merged)
+
+    def _cells(self, settings: RowSettings, varied: dict[str, Any]) -> list[Cell]:
+        changes = (settings.model_extra or {}) | varied
+        config = load_config(self._path.parent / changes.pop("config", settings.config))
+        base = Cell(config, Protocol()).changed(changes)
         if self._encoder:
             base = base.with_encoder(self._encoder)
         if self._trial:
-            return [base.changed({"steps": _TRIAL_STEPS})]
-        n_folds = settings.get("first_folds") or max(base.protocol.folds.values(), default=1)
+            return [base.changed({"steps": FEWEST_STEPS})]
+        n_folds = max(base.protocol.folds.values(), default=1)
         return [
             base.changed({"system.seed": seed, "fold": fold})
-            for seed in self._seeds or settings.get("seeds", [0])
-            for fold in range(n_folds)
+            for seed in self._seeds or settings.seeds
+            for fold in range(n_folds)[: settings.first_folds]
         ]
+
+    def _search(self, name: str) -> Table:
+        rows = self.tables[name].rows if name in self.tables else {}
+        settings = [self._settings(name, row) for row in rows]
+        if not rows or any(s.best_of or not getattr(s, "folds", None) for s in settings):
+            raise AdmulError(f"best_of needs another table, with `folds`, but names '{name}'.")
+        return self.tables[name]
 
     def _best(self, table: str) -> dict[str, Any]:
         """The varied settings of the best row so far."""
+        self._search(table)
         scored = []
         for row in self.rows(table):
             (held_out,) = row.cells[0].protocol.folds

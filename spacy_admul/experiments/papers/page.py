@@ -8,8 +8,9 @@ from statistics import mean, stdev
 from typing import Any
 
 from spacy_admul.experiments.pages import render
-from spacy_admul.experiments.papers.grid import SIZES, Grid, Row
+from spacy_admul.experiments.papers.grid import Grid, Row
 from spacy_admul.experiments.papers.results import Results
+from spacy_admul.experiments.papers.settings import SIZES
 from spacy_admul.formats.problems import require_extra
 
 _NOT_RUN = "not run"
@@ -23,15 +24,15 @@ def write_page(grid_file: Path, results_folder: Path, page: Path) -> None:
         results = Results(results_folder, size)
         grid = Grid(grid_file, size, results)
         for name, table in grid.tables.items():
-            rows = list(grid.rows(name))
+            rows = grid.rows(name)
             finished = [bool(results.of(row.keys)) for row in rows]
             if size == "cpu" or any(finished):
-                plot = f"{name}-{size}.svg" if table.get("plot") and all(finished) else None
+                plot = f"{name}-{size}.svg" if table.plot and all(finished) else None
                 if plot:
                     _plot(rows, results, page.with_name(plot))
                 lines = [line for row in rows for line in describe(row, results)]
-                section = {"name": name, "size": size, "title": table.get("title", name)}
-                note = table.get(size, {}).get("note") or table.get("note")
+                section = {"name": name, "size": size, "title": table.title or name}
+                note = table.notes.get(size)
                 sections.append(section | _as_table(lines) | {"plot": plot, "note": note})
     measured = results_folder / "word-lists.json"
     word_lists = json.loads(measured.read_bytes()) if measured.is_file() else None

@@ -7,6 +7,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from spacy_admul.formats.problems import reading_as
 from spacy_admul.formats.staging import staged
 
 
@@ -31,4 +32,5 @@ class Results:
         return [r["scores"][test][metric] for r in self.of(keys) if test in r["scores"]]
 
     def _read(self) -> dict[str, Any]:
-        return json.loads(self._path.read_bytes()) if self._path.is_file() else {}
+        with reading_as("JSON", str(self._path)):
+            return json.loads(self._path.read_bytes()) if self._path.is_file() else {}

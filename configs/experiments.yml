@@ -58,7 +58,13 @@ anchors:
   - &ets
     config: ets.cfg
     choose_epoch: false
-    cpu: {initialize.components.admul.encoder: google-bert/bert-base-uncased}
+    cpu: {training.optimizer.learn_rate.max_rate: 1.5e-4}
+  # At the cpu size, the search is MiniLM's. BERT gets one of the paper's cheaper settings.
+  - &bert
+    initialize.components.admul.encoder: google-bert/bert-base-uncased
+    training.optimizer.learn_rate.max_rate: 3.0e-5
+    best_of: null
+    epochs: 2
   - &auxiliary
     corpora.train.sources.auxiliary.share: 1
     initialize.components.admul.projection: 256
@@ -101,7 +107,6 @@ tables:
       AdMul:
         published: {MOH-X: {precision: 87.4, recall: 88.8, f1: 87.9, accuracy: 88.0}}
       From our VUA weights, accurate: {<<: *from-accurate, cpu: {epochs: 3}}
-      From our VUA weights, fast: *from-fast
 
   trofi:
     title: TroFi, ten folds
@@ -123,7 +128,7 @@ tables:
     rows:
       Baseline:
         vary: {training.batcher.size: [16, 32, 64], epochs: [2, 3, 4, 5]}
-        cpu: {first_folds: 1, vary: {training.batcher.size: [16, 32], epochs: [2, 3]}}
+        cpu: {first_folds: 1, vary: {training.batcher.size: [16, 32], epochs: [1, 2]}}
 
   ets:
     title: ETS's system on the shared task
@@ -136,10 +141,15 @@ tables:
     rows:
       Baseline:
         published: {AllPOS: 71.8, Verbs: 75.6}
+        cpu: *bert
       Idiom task:
         <<: *auxiliary
         published: {AllPOS: 73.4, Verbs: 77.5}
         paths.auxiliary: corpus/auxiliary/idioms.spacy
+        cpu: *bert
+      Baseline on a small encoder:
+        initialize.components.admul.encoder: sentence-transformers/all-MiniLM-L6-v2
+        training.optimizer.learn_rate.max_rate: 1.5e-4
       LCC as a task (the paper has TOEFL):
         <<: *auxiliary
         published: {AllPOS: 71.5, Verbs: 76.2}
@@ -148,14 +158,11 @@ tables:
         published: {AllPOS: 70.1, Verbs: 74.0}
         corpora.train.sources.metaphors.path:
           [corpus/vua/shared_allpos_train.spacy, corpus/auxiliary/lcc.spacy]
-      Basic sense task:
-        <<: *auxiliary
-        paths.auxiliary: corpus/auxiliary/senses_over_8.spacy
 
   forms:
     title: The pair form against one pass, on VUA Verb
     <<: *vua-verb
-    cpu: *small-encoder
+    cpu: {<<: *small-encoder, epochs: 1}
     rows:
       Pair form: {published: {VUA Verb: 78.3}}
       Pair form with the occurrence marked: {initialize.components.admul.pair: {marked: true}}
@@ -174,14 +181,17 @@ tables:
     title: The weights of the auxiliary losses, on VUA Verb
     <<: *vua-verb
     plot: true
-    cpu: {<<: [*one-pass, *small-encoder]}
+    cpu: {<<: [*one-pass, *small-encoder], epochs: 1}
     rows:
       α, basic senses:
         vary: {components.admul.model.loss.tasks.sense: [0.05, 0.1, 0.2, 0.5]}
+        cpu: {vary: {components.admul.model.loss.tasks.sense: [0.05, 0.2, 0.5]}}
       β, the global discriminator:
         vary: {components.admul.model.loss.global_discriminator: [0.05, 0.1, 0.2, 0.5]}
+        cpu: {vary: {components.admul.model.loss.global_discriminator: [0.05, 0.1, 0.5]}}
       γ, the local discriminators:
         vary: {components.admul.model.loss.local_discriminators: [0.05, 0.1, 0.2, 0.5]}
+        cpu: {vary: {components.admul.model.loss.local_discriminators: [0.05, 0.1, 0.5]}}
 
   vua-all:
     title: VUA All, by word class and genre, and zero-shot from it

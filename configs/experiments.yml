@@ -73,6 +73,12 @@ tables:
   ablation:
     title: AdMul's ablation on VUA Verb
     <<: *vua-verb
+    notes:
+      cpu: >-
+        At this size the discriminators don't help: leaving out either or both changes F1 by less
+        than seeds do. Leaving out basic senses costs about as much as seeds differ, and nothing on
+        dev, so these runs don't show that they help either. That doesn't settle it for the paper's
+        larger encoder.
     seeds: [0, 1, 2]
     cpu: {<<: [*one-pass, *small-encoder]}
     rows:

@@ -152,7 +152,7 @@ tables:
         <<: *auxiliary
         published: {AllPOS: 73.4, Verbs: 77.5}
         paths.auxiliary: corpus/auxiliary/idioms.spacy
-        cpu: *bert
+        cpu: {<<: *bert, corpora.train.sources.auxiliary.limit: 6000}
       Baseline on a small encoder:
         initialize.components.admul.encoder: sentence-transformers/all-MiniLM-L6-v2
         training.optimizer.learn_rate.max_rate: 1.5e-4

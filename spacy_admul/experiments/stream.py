@@ -38,7 +38,8 @@ def mixed_tasks(
 
 @dataclass
 class Mixture:
-    """A source has the `path` of one DocBin or several, its `share` of a batch, maybe a `task`.
+    """A source has the `path` of one DocBin or several, its `share` of a batch, maybe a `task`,
+    and maybe a `limit`, which keeps that many of its first sentences.
 
     `lowercase` is the share of sentences that the model sees without capitals. With `by_target`,
     a batch counts labelled words, each with its own copy of its sentence. With `interleave`, each
@@ -90,6 +91,7 @@ class Mixture:
             if not path or not Path(path).exists():
                 raise AdmulError(f"There is no training corpus at '{path}'.")
             docs += read_docs(Path(path), vocab)
+        docs = docs[: source.get("limit") or None]
         units: list[Unit] = [
             (doc, i) for doc in docs for i in (_labelled(doc) if self.by_target else [None])
         ]

@@ -41,6 +41,12 @@ def test_interleaving_spreads_each_corpus_over_the_epoch_once(nlp, corpus):
     assert len({gold.text for gold in golds}) == 9
 
 
+def test_a_limit_keeps_a_sources_first_sentences(nlp, corpus, metaphors):
+    mixture = mixed_tasks({"a": {"path": corpus[0], "limit": 2}}, batch_size=1)
+    seen = {tuple(t.text for t in example.reference) for example in islice(mixture(nlp), 9)}
+    assert seen == {tuple(s.words) for s in metaphors[:2]} and mixture.steps_per_epoch() == 2
+
+
 def test_batches_of_targets_show_each_label_once_in_an_epoch(nlp, corpus, metaphors):
     mixture = mixed_tasks({"a": {"path": corpus[0]}}, batch_size=1, by_target=True)
     examples = islice(mixture(nlp), mixture.steps_per_epoch())

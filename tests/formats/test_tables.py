@@ -73,7 +73,7 @@ def test_a_very_long_cell_is_whole(tmp_path):
     [
         (CLEAN + "009,one,two,three\n", r"posts.csv, line 5: .*cells: 4, columns: 3"),
         (CLEAN + '009,"open,1\n010,x,2\n', r"line 5: a quotation mark"),
-        (b'id,text\n1,"a\nb\xe9"\n', r"line 3, character 2: .*--encoding-errors replace"),
+        (b'id,text\n1,"a\nb\xe9"\n', r"line 3, character 2: .*--encoding "),
         (CLEAN.encode("utf-16"), r"line 1, character 1: .*--encoding"),
         ("\n\n", "is empty"),
     ],

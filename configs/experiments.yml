@@ -103,6 +103,11 @@ tables:
 
   moh-x:
     title: MOH-X, ten folds
+    notes:
+      cpu: >-
+        The paper's F1 belongs beside the column by its rule. Neither row passes it. A fold has
+        about 65 sentences, hence the spread. Starting from `accurate` brings both a larger encoder
+        and VUA.
     <<: *verbs
     paths.train: corpus/mohx.spacy
     folds: {MOH-X: 10}
@@ -116,6 +121,10 @@ tables:
 
   trofi:
     title: TroFi, ten folds
+    notes:
+      cpu: >-
+        Neither row passes the paper's F1. Its rule picks among ten epochs, and here among two,
+        after which roberta-base was still gaining on dev.
     <<: *verbs
     paths.train: corpus/trofi.spacy
     folds: {TroFi: 10}
@@ -138,6 +147,11 @@ tables:
 
   ets:
     title: ETS's system on the shared task
+    notes:
+      cpu: >-
+        One seed each, so a gap of half a point means nothing. Compare the idiom task with BERT's
+        baseline, and the LCC rows with MiniLM's. The auxiliary tasks also add the projection. The
+        idiom task has a random 6,000 of its sentences here.
     <<: *ets
     best_of: ets-search
     submission: true
@@ -201,6 +215,10 @@ tables:
 
   vua-all:
     title: VUA All, by word class and genre, and zero-shot from it
+    notes:
+      cpu: >-
+        The [model cards](models.md) have the same breakdowns for the shipped weights, which score
+        higher.
     epochs: 8
     warmup: 0.25
     tests:

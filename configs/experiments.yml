@@ -200,6 +200,8 @@ tables:
   sweeps:
     title: The weights of the auxiliary losses, on VUA Verb
     <<: *vua-verb
+    notes:
+      cpu: One seed each. The ablation's seeds differ about as much, so no weight is shown to be better.
     plot: true
     cpu: {<<: [*one-pass, *small-encoder], epochs: 1}
     rows:

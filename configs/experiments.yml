@@ -182,6 +182,10 @@ tables:
   forms:
     title: The pair form against one pass, on VUA Verb
     <<: *vua-verb
+    notes:
+      cpu: >-
+        The rows take about as many steps. One pass learns sooner; after one epoch of a small
+        encoder, that doesn't say which form ends higher.
     cpu: {<<: *small-encoder, epochs: 1}
     rows:
       Pair form: {published: {VUA Verb: 78.3}}
@@ -190,6 +194,10 @@ tables:
 
   training-speed:
     title: The pair form against one pass, in training speed on VUA All
+    notes:
+      cpu: >-
+        Neither form pads much, since sequences are packed into rows. So the ratio stays near the
+        number of targets in a sentence, and is somewhat higher because long sentences hold more.
     steps: 100
     choose_epoch: false
     warmup: 0.1

@@ -143,8 +143,9 @@ def write_predictions(
     """Store one detector's results. `word_classes` has an entry for each marked token."""
     # Writing to user_data is what `token._.x = y` does, at a tenth of the cost.
     data = _data(doc)
-    flag, score, novel, pos = (prefix + name for name in _TOKEN_DEFAULTS)
-    _reset(doc, {prefix + name: default for name, default in _TOKEN_DEFAULTS.items()})
+    defaults = {prefix + name: default for name, default in _TOKEN_DEFAULTS.items()}
+    flag, score, novel, pos = defaults
+    _reset(doc, defaults)
     offsets = doc.to_array("IDX").tolist()
     keys = [("._.", score, offset, None) for offset in offsets]
     data.update(zip(keys, scores.tolist(), strict=True))

@@ -13,12 +13,12 @@ def weights(request):
 
 @pytest.fixture(scope="session")
 def add_all(weights, tmp_path_factory):
-    """Adds the three components to a pipeline, by default a blank one."""
+    """Adds the three components to a blank pipeline."""
     lexicon = tmp_path_factory.mktemp("lexicon") / "idioms.txt"
     lexicon.write_text("spill the beans")
 
-    def add(nlp=None, **config):
-        nlp = nlp or spacy.blank("en")
+    def add(**config):
+        nlp = spacy.blank("en")
         nlp.add_pipe("admul_spelling")
         nlp.add_pipe("admul_idioms", config={"lexicon": str(lexicon)})
         nlp.add_pipe("admul", config={"weights": weights} | config)

@@ -116,10 +116,11 @@ class Grid:
                 if search := self._settings(table, row).best_of:
                     order += [(search, name) for name in self._search(search).rows]
                 order.append((table, row))
+        order = list(dict.fromkeys(order))
         # Making the cells shows any mistake now, and not after hours.
         for table, row in order:
             self.rows(table, row)
-        return list(dict.fromkeys(order))
+        return order
 
     def rows(self, table: str, only: str | None = None) -> list[Row]:
         """A row of the file gives one for each combination of its varied settings."""

@@ -12,6 +12,7 @@ FRAGMENTS = ["prices", "soared", "Flood", "of", ".", "?", "\n\n", "“", "n't", 
 FRAGMENTS += ["spiled the beans", "alot", "<mask>"]
 TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=6), max_size=20).map(" ".join)
 AWKWARD = {
+    "nothing": "",
     "punctuation": "?! ... ;",
     "emoji": "👩‍👩‍👧 🏳️‍🌈",
     "invisible": "a\u200bb \u200b \x00 \x1b \ufeff",
@@ -67,6 +68,7 @@ def test_markers_as_tokens_of_a_ready_made_doc(full, marks):
 @given(texts=st.lists(TEXTS, min_size=1, max_size=6))
 def test_every_token_is_scored_whatever_the_batch(full, results, texts):
     for text, doc in zip(texts, full.pipe(texts), strict=True):
+        assert doc.text == text
         found, alone = results(doc), results(full(text))
         assert all(0 <= score <= 1 for score in found["scores"])
         assert found.pop("scores") == pytest.approx(alone.pop("scores"), abs=1e-5)

@@ -33,6 +33,15 @@ def test_saving_and_loading(add_all, full, results, tmp_path):
     shutil.rmtree(saved)
 
 
+def test_the_second_factory_name_saves_and_loads(nlp, scores, tmp_path):
+    unused = spacy.blank("en")
+    unused.add_pipe("metaphor_detector")
+    unused.to_disk(tmp_path)
+    assert scores(spacy.load(tmp_path)(PLAIN)) == scores(nlp(PLAIN))
+    strict = spacy.load(tmp_path, config={"components.metaphor_detector.threshold": 1.0})
+    assert strict(PLAIN)._.metaphor_rate == 0
+
+
 def test_training_another_pipe_leaves_ours_alone(add_all, full, results):
     both = add_all()
     both.add_pipe("textcat")

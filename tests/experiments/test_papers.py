@@ -21,6 +21,13 @@ from spacy_admul.pipeline.shim import AdmulShim
 
 ROOT = project_folder()
 GRID = Path("configs/experiments.yml")
+SLANTED = {
+    "training.optimizer.learn_rate": {
+        "@schedules": "slanted_triangular.v1",
+        "max_rate": 3e-3,
+        "num_steps": "${training.max_steps}",
+    }
+}
 SETS = [
     *(f"vua/all_published_{part}" for part in ("train", "dev", "test")),
     *(f"vua/verb_published_{part}" for part in ("train", "dev", "test")),
@@ -175,6 +182,28 @@ def test_the_page_gives_mean_and_spread_and_plots_a_sweep(small_grid):
     assert "F1 on Toy" in Path("docs/sweep-cpu.svg").read_text("utf-8")
 
 
+def test_a_paper_may_give_some_of_the_metrics(small_grid):
+    published = {"Toy": {"recall": 61.5}, "Toy: VERB": {"f1": 70.5, "precision": 72.5}}
+    small_grid(table={"rows": {"Plain": {"published": published}}})
+    results = Results(Path("docs/results"), "cpu")
+    (row,) = Grid(GRID, "cpu", results).rows("table")
+    overall = {"precision": 0.1, "recall": 0.2, "f1": 0.3, "accuracy": 0.4}
+    results.add(*row.keys, {"encoder": "a/b", "scores": {"Toy": overall, "Toy: VERB": {"f1": 0.5}}})
+    write_page(GRID, Path("docs/results"), Path("docs/papers.md"))
+    page = Path("docs/papers.md").read_text("utf-8")
+    assert "| Toy |  | 30.0 | ? / 61.5 / ? | 10.0 / 20.0 / 40.0 |" in page
+    assert "| Toy: VERB | 70.5 | 50.0 | 72.5 / ? / ? | ? / ? / ? |" in page
+
+
+def test_a_row_can_vary_its_seeds_folds_and_config(small_grid):
+    vary = {"seeds": [[0], [1, 2]], "first_folds": [2], "config": ["admul.cfg"]}
+    small_grid(table={"folds": {"Toy": 4}, "rows": {"Plain": {"vary": vary}}})
+    rows = Grid(GRID, "cpu", Results(Path(), "cpu")).rows("table")
+    seeds = [[cell.config["system"]["seed"] for cell in row.cells] for row in rows]
+    assert seeds == [[0, 0], [1, 1, 2, 2]]
+    assert "senses" in rows[0].cells[0].config["paths"]
+
+
 def test_the_manuals_page_is_that_of_the_stored_results():
     write_page(GRID, ROOT / "docs/results", Path("papers.md"))
     assert Path("papers.md").read_text("utf-8") == (ROOT / "docs/papers.md").read_text("utf-8")
@@ -191,6 +220,8 @@ def test_the_manuals_page_is_that_of_the_stored_results():
         ({"paths.train": "configs/ets.cfg"}, [], "can't be read as a DocBin"),
         ({"epochs": "two"}, [], "row 'Plain' of 'table', at epochs: .* integer"),
         ({"vary": {"epochs": 2}}, [], "at vary > epochs: .* list"),
+        ({"published": {"Toy": {"F": 70}}}, [], "at published > Toy > F"),
+        (SLANTED | {"steps": 9}, [], "slanted schedule needs 10 steps, but there are 9"),
         ({"best_of": "table"}, [], "best_of needs another table"),
         ({"folds": {"Toy": 50}}, [], "3 to 12 folds, not 50"),
         ({"training.batcher.size": "big"}, [], "batch_size"),

@@ -115,7 +115,9 @@ def _training_config(cell: Cell, scratch: Path, device: str) -> tuple[Config, in
     reader = registry.resolve({"reader": cell.config.interpolate()["corpora"]["train"]})["reader"]
     steps_per_epoch = reader.steps_per_epoch()
     steps = protocol.steps or protocol.epochs * steps_per_epoch
-    if steps < FEWEST_STEPS and "slanted" in str(cell.config["training"]["optimizer"]):
+    rate = cell.config["training"]["optimizer"].get("learn_rate")
+    is_slanted = isinstance(rate, dict) and rate.get("@schedules") == "slanted_triangular.v1"
+    if steps < FEWEST_STEPS and is_slanted:
         raise AdmulError(f"The slanted schedule needs {FEWEST_STEPS} steps, but there are {steps}.")
     schedule = {
         "training.max_steps": steps,

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass, fields, replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from spacy_admul.experiments.papers.results import Results
 from spacy_admul.experiments.papers.settings import (
     GridFile,
     Protocol,
+    PublishedScores,
     RowSettings,
     Table,
     mistakes_in,
@@ -64,7 +66,7 @@ class Row:
 
     name: str
     varied: dict[str, Any]
-    published: dict[str, float | dict[str, float]]
+    published: dict[str, PublishedScores]
     cells: list[Cell]
 
     @property
@@ -125,14 +127,15 @@ class Grid:
     def rows(self, table: str, only: str | None = None) -> list[Row]:
         """A row of the file gives one for each combination of its varied settings."""
         rows = []
+        best_of = cache(self._best)
         for name in [only] if only else self.tables[table].rows:
             settings = self._settings(table, name)
-            best = self._best(settings.best_of) if settings.best_of else {}
+            best = best_of(settings.best_of) if settings.best_of else {}
             for values in product(*settings.vary.values()):
                 varied = dict(zip(settings.vary, values, strict=True))
                 with mistakes_in(f"{self._path}, row '{name}' of '{table}'"):
-                    cells = self._cells(settings, best | varied)
-                rows.append(Row(name, varied, settings.published, cells))
+                    changed = RowSettings.model_validate(settings.model_dump() | best | varied)
+                    rows.append(Row(name, varied, changed.published, self._cells(changed)))
         return rows
 
     def _settings(self, table: str, row: str) -> RowSettings:
@@ -142,10 +145,9 @@ class Grid:
         with mistakes_in(f"{self._path}, row '{row}' of '{table}'"):
             return RowSettings.model_validate(merged)
 
-    def _cells(self, settings: RowSettings, varied: dict[str, Any]) -> list[Cell]:
-        changes = (settings.model_extra or {}) | varied
-        config = load_config(self._path.parent / changes.pop("config", settings.config))
-        base = Cell(config, Protocol()).changed(changes)
+    def _cells(self, settings: RowSettings) -> list[Cell]:
+        config = load_config(self._path.parent / settings.config)
+        base = Cell(config, Protocol()).changed(settings.model_extra or {})
         if self._encoder:
             base = base.with_encoder(self._encoder)
         if self._trial:

@@ -10,7 +10,7 @@ from typing import Any
 from spacy_admul.experiments.pages import render
 from spacy_admul.experiments.papers.grid import Grid, Row
 from spacy_admul.experiments.papers.results import Results
-from spacy_admul.experiments.papers.settings import SIZES
+from spacy_admul.experiments.papers.settings import SIZES, PublishedScores
 from spacy_admul.formats.problems import require_extra
 
 _NOT_RUN = "not run"
@@ -49,22 +49,22 @@ def describe(row: Row, results: Results) -> Iterator[dict[str, str]]:
         rates = [record["targets_per_second"] for record in records]
         yield common | {"Targets a second": f"{mean(rates):,.0f}" if rates else _NOT_RUN}
     for test in tests:
-        published: Any = row.published.get(test, "")
-        has_all = isinstance(published, dict)
+        published = row.published.get(test, PublishedScores())
         line = common | {
             "Set": test,
-            "The paper's F1": str(published["f1"] if has_all else published),
+            "The paper's F1": "" if published.f1 is None else str(published.f1),
             "Our F1": _spread(results.scores(row.keys, test)),
         }
         if test in protocol.folds and protocol.choose_epoch:
             best = [record["best_epoch_on_test"][test] for record in records]
             line["Ours by the paper's rule"] = _spread(best)
-        if has_all and records:
-            ours = (mean(results.scores(row.keys, test, metric)) for metric in _OTHER_METRICS)
-            line["The paper's P / R / accuracy"] = " / ".join(
-                str(published[metric]) for metric in _OTHER_METRICS
+        theirs = [getattr(published, metric) for metric in _OTHER_METRICS]
+        if any(theirs) and records:
+            ours = [results.scores(row.keys, test, metric) for metric in _OTHER_METRICS]
+            line["The paper's P / R / accuracy"] = " / ".join(str(x or "?") for x in theirs)
+            line["Our P / R / accuracy"] = " / ".join(
+                f"{100 * mean(scores):.1f}" if scores else "?" for scores in ours
             )
-            line["Our P / R / accuracy"] = " / ".join(f"{100 * score:.1f}" for score in ours)
         yield line
 
 

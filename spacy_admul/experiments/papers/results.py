@@ -29,7 +29,9 @@ class Results:
         return [self.records[key] for key in keys] if set(keys) <= set(self.records) else []
 
     def scores(self, keys: Sequence[str], test: str, metric: str = "f1") -> list[float]:
-        return [r["scores"][test][metric] for r in self.of(keys) if test in r["scores"]]
+        """A word class or a genre has F1 alone."""
+        measured = (record["scores"].get(test, {}) for record in self.of(keys))
+        return [scores[metric] for scores in measured if metric in scores]
 
     def _read(self) -> dict[str, Any]:
         with reading_as("JSON", str(self._path)):

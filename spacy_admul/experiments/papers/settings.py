@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import field
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 from pydantic.dataclasses import dataclass
 
 from spacy_admul.errors import AdmulError
@@ -36,12 +36,25 @@ class GridFile(Level):
     anchors: Any = None
 
 
+class PublishedScores(BaseModel, extra="forbid"):
+    """A paper's figures for one set, in percent."""
+
+    precision: float | None = None
+    recall: float | None = None
+    f1: float | None = None
+    accuracy: float | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_number_is_f1(cls, value: Any) -> Any:
+        return value if isinstance(value, dict) else {"f1": value}
+
+
 class RowSettings(BaseModel, extra="allow"):
     """What a row's cells are made from. Its other keys change each cell."""
 
     config: str
-    # By set, the paper's F1, or all of its metrics by name.
-    published: dict[str, float | dict[str, float]] = {}
+    published: dict[str, PublishedScores] = {}
     seeds: list[NonNegativeInt] = Field([0], min_length=1)
     first_folds: PositiveInt | None = None
     vary: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}

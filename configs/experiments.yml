@@ -59,12 +59,12 @@ anchors:
     config: ets.cfg
     choose_epoch: false
     cpu: {training.optimizer.learn_rate.max_rate: 1.5e-4}
-  # At the cpu size, the search is MiniLM's. BERT gets one of the paper's cheaper settings.
+  # At the cpu size, the search is MiniLM's. BERT gets a setting from the middle of the paper's.
   - &bert
     initialize.components.admul.encoder: google-bert/bert-base-uncased
     training.optimizer.learn_rate.max_rate: 3.0e-5
     best_of: null
-    epochs: 2
+    epochs: 3
   - &auxiliary
     corpora.train.sources.auxiliary.share: 1
     initialize.components.admul.projection: 256
@@ -105,9 +105,10 @@ tables:
     title: MOH-X, ten folds
     notes:
       cpu: >-
-        The paper's F1 belongs beside the column by its rule. Neither row passes it. A fold has
-        about 65 sentences, hence the spread. Starting from `accurate` brings both a larger encoder
-        and VUA.
+        The paper's F1 belongs beside the column by its rule. roberta-base stays well below it.
+        Starting from `accurate`, which brings both a larger encoder and VUA, passes it by too little
+        to count as better: a fold has about 65 sentences, hence the spread. With the epoch chosen on
+        dev, it stays below.
     <<: *verbs
     paths.train: corpus/mohx.spacy
     folds: {MOH-X: 10}
@@ -117,14 +118,15 @@ tables:
     rows:
       AdMul:
         published: {MOH-X: {precision: 87.4, recall: 88.8, f1: 87.9, accuracy: 88.0}}
-      From our VUA weights, accurate: {<<: *from-accurate, cpu: {epochs: 3}}
+      From our VUA weights, accurate: *from-accurate
 
   trofi:
     title: TroFi, ten folds
     notes:
       cpu: >-
-        Neither row passes the paper's F1. Its rule picks among ten epochs, and here among two,
-        after which roberta-base was still gaining on dev.
+        No row passes the paper's F1. On dev, four epochs of roberta-base are no better than two, and
+        on its five folds `accurate` is no better than either. The paper's rule picks among ten
+        epochs, which alone raises a score, and it trains on a fold more.
     <<: *verbs
     paths.train: corpus/trofi.spacy
     folds: {TroFi: 10}
@@ -134,7 +136,14 @@ tables:
     rows:
       AdMul:
         published: {TroFi: {precision: 70.5, recall: 79.8, f1: 74.7, accuracy: 76.5}}
+        cpu: {vary: {epochs: [2, 4]}}
       From our VUA weights, fast: *from-fast
+      From our VUA weights, accurate:
+        <<: *from-accurate
+        cpu:
+          epochs: 1
+          first_folds: 5
+          training.optimizer.learn_rate: {<<: *decay, initial_rate: 5.0e-4}
 
   ets-search:
     title: ETS's search over batch size and epochs
@@ -149,9 +158,10 @@ tables:
     title: ETS's system on the shared task
     notes:
       cpu: >-
-        One seed each, so a gap of half a point means nothing. Compare the idiom task with BERT's
-        baseline, and the LCC rows with MiniLM's. The auxiliary tasks also add the projection. The
-        idiom task has a random 6,000 of its sentences here.
+        One seed each, so a gap of half a point means nothing. The idiom task gains about as much over
+        BERT's baseline as in the paper, though both rows are lower: BERT's word embeddings are frozen
+        here, and its settings weren't searched. Compare the LCC rows with MiniLM's baseline. The
+        auxiliary tasks also add the projection.
     <<: *ets
     best_of: ets-search
     submission: true
@@ -166,7 +176,7 @@ tables:
         <<: *auxiliary
         published: {AllPOS: 73.4, Verbs: 77.5}
         paths.auxiliary: corpus/auxiliary/idioms.spacy
-        cpu: {<<: *bert, corpora.train.sources.auxiliary.limit: 6000}
+        cpu: *bert
       Baseline on a small encoder:
         initialize.components.admul.encoder: sentence-transformers/all-MiniLM-L6-v2
         training.optimizer.learn_rate.max_rate: 1.5e-4
@@ -178,6 +188,25 @@ tables:
         published: {AllPOS: 70.1, Verbs: 74.0}
         corpora.train.sources.metaphors.path:
           [corpus/vua/shared_allpos_train.spacy, corpus/auxiliary/lcc.spacy]
+
+  recipe:
+    title: ETS's idiom task in our own recipe, on dev
+    config: admul.cfg
+    steps: 900
+    choose_epoch: false
+    seeds: [0, 1, 2]
+    tests: {VUA dev: corpus/vua/dev.spacy}
+    cpu: {training.optimizer.learn_rate.initial_rate: 1.5e-4}
+    rows:
+      Our recipe: {}
+      With the idiom task and no discriminators:
+        corpora.train.sources.idioms: {path: corpus/auxiliary/idioms.spacy, share: 3}
+        components.admul.model.loss.tasks.idiom: 0.1
+        # It labels function words, by which they could tell the tasks apart.
+        components.admul.model.loss.global_discriminator: 0.0
+        components.admul.model.loss.local_discriminators: 0.0
+        # Nine more sentences, so that each step has as many of the other two tasks'.
+        training.batcher.size: 42
 
   forms:
     title: The pair form against one pass, on VUA Verb

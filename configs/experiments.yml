@@ -126,7 +126,7 @@ tables:
       cpu: >-
         No row passes the paper's F1. On dev, four epochs of roberta-base are no better than two, and
         on its five folds `accurate` is no better than either. The paper's rule picks among ten
-        epochs, which alone raises a score, and it trains on a fold more.
+        epochs, which alone raises a score, and its code trains on one more fold.
     <<: *verbs
     paths.train: corpus/trofi.spacy
     folds: {TroFi: 10}
@@ -191,6 +191,10 @@ tables:
 
   recipe:
     title: ETS's idiom task in our own recipe, on dev
+    notes:
+      cpu: >-
+        The gain is smaller than the spread of our recipe's seeds, and each step reads more text, so
+        the default has no idiom task. With a larger encoder, the gain may be nearer BERT's above.
     config: admul.cfg
     steps: 900
     choose_epoch: false

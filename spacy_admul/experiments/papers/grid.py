@@ -75,7 +75,8 @@ class Row:
 
     @property
     def label(self) -> str:
-        if len(self.varied) == 1:
+        # A sweep of the config is named after what it varies; a plain key says so itself.
+        if len(self.varied) == 1 and "." in next(iter(self.varied)):
             return ": ".join(map(str, [self.name, *self.varied.values()]))
         values = (f"{key.rpartition('.')[2]} {value}" for key, value in self.varied.items())
         return ", ".join([self.name, *values])

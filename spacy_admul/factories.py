@@ -7,7 +7,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 # Importing it registers the fields, so that any pipeline can read them on a stored Doc.
-from spacy_admul import annotations  # noqa: F401
+from spacy_admul.doc import fields  # noqa: F401
 from spacy_admul.errors import AdmulError
 
 

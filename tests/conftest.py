@@ -11,9 +11,9 @@ from hypothesis import settings
 from thinc.api import Adam
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from spacy_admul.annotations import Sentence
-from spacy_admul.corpora.marked import parse_marked
-from spacy_admul.experiments.tagging import as_examples
+from spacy_admul.corpora.user.marked import parse_marked
+from spacy_admul.doc.gold import Sentence
+from spacy_admul.evaluation.running import as_examples
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

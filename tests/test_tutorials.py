@@ -11,9 +11,9 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_admul.cli import app
+from spacy_admul.coding.sheet import read_contexts
 from spacy_admul.corpora.docbin import read_docbin
-from spacy_admul.formats.sheet import read_contexts
-from spacy_admul.formats.tables import read_table
+from spacy_admul.tables.table import read_table
 
 DOCS = Path(__file__).parents[1] / "docs"
 

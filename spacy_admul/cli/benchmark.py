@@ -34,9 +34,9 @@ def benchmark(
     """Time us and Transformers in turns. The peers' encoders are downloaded (2.6 GB)."""
     import torch
 
-    from spacy_admul.experiments.benchmark.profile import profile
-    from spacy_admul.experiments.benchmark.races import Bench
-    from spacy_admul.experiments.benchmark.texts import read_sample
+    from spacy_admul.benchmark.profile import profile
+    from spacy_admul.benchmark.races import Bench
+    from spacy_admul.benchmark.texts import read_sample
     from spacy_admul.runtime.hardware import device_name, resolve_device, thread_count
 
     samples = [read_sample(path) for path in inputs or [None]]  # type: ignore[list-item]

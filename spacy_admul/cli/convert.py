@@ -15,9 +15,9 @@ def convert(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Turn labelled data into a DocBin for spaCy's own commands."""
-    from spacy_admul.corpora.custom import labelled_files, read_labelled
     from spacy_admul.corpora.docbin import write_docbin
-    from spacy_admul.formats.decoding import Decoding
+    from spacy_admul.corpora.user.labelled_files import labelled_files, read_labelled
+    from spacy_admul.files.decoding import Decoding
 
     if output.suffix != ".spacy":
         raise AdmulError(f"{output} should end in .spacy.")

@@ -28,12 +28,12 @@ def evaluate(
     """Score weights on labelled data, and coders against each other."""
     if output and output.suffix != ".json":
         raise AdmulError(f"{output} should end in .json.")
-    from spacy_admul.corpora.custom import labelled_files, read_labelled
-    from spacy_admul.experiments import agreement, evaluation, tagging
-    from spacy_admul.formats.decoding import Decoding
-    from spacy_admul.formats.sheet import is_sheet
-    from spacy_admul.formats.terminal import printable
+    from spacy_admul.coding.sheet import is_sheet
+    from spacy_admul.corpora.user.labelled_files import labelled_files, read_labelled
+    from spacy_admul.evaluation import agreement, running, scores
+    from spacy_admul.files.decoding import Decoding
     from spacy_admul.pipeline.detector import make_nlp
+    from spacy_admul.records.terminal import printable
 
     decoding, columns = Decoding(encoding), by or []
     sentences = read_labelled(*inputs, decoding=decoding)
@@ -41,12 +41,12 @@ def evaluate(
         weights=weights, threshold=threshold, words=words, device=device, precision=precision
     )
     detector: Any = nlp.get_pipe("admul")
-    report = evaluation.evaluate(tagging.outcomes_on(nlp, sentences), sentences, columns)
+    report = scores.evaluate(running.outcomes_on(nlp, sentences), sentences, columns)
     report["settings"] = detector.describe()
-    parts = [evaluation.format_evaluation(report)]
+    parts = [scores.format_evaluation(report)]
     if sheets := [file for file in labelled_files(inputs) if is_sheet(file)]:
         report["coders"] = agreement.coder_report(
-            sheets, columns, lambda coded: tagging.marks_on(nlp, coded), decoding
+            sheets, columns, lambda coded: running.marks_on(nlp, coded), decoding
         )
         parts.append(agreement.format_coder_report(report["coders"]))
     typer.echo(printable("\n\n".join(parts)))

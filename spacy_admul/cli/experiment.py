@@ -27,10 +27,10 @@ def experiment(
     device: Device = "auto",
 ) -> None:
     """In a project's folder: run the papers' experiments, or a grid of your own."""
-    from spacy_admul.experiments.papers.cell import run_cell
-    from spacy_admul.experiments.papers.grid import Grid
-    from spacy_admul.experiments.papers.page import describe
-    from spacy_admul.experiments.papers.results import Results
+    from spacy_admul.papers.cell import run_cell
+    from spacy_admul.papers.grid import Grid
+    from spacy_admul.papers.page import describe
+    from spacy_admul.papers.results import Results
 
     with TemporaryDirectory() as scratch:
         finished = Results(Path(scratch) if trial else results, size)

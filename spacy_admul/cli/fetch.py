@@ -33,9 +33,9 @@ def accurate(
 @app.command()
 def idioms() -> None:
     """Download SLIDE, the default lexicon of admul_idioms (CC BY-SA 3.0)."""
-    from spacy_admul.corpora.fetch import fetch_assets
-    from spacy_admul.experiments.project import project_folder
+    from spacy_admul.corpora.published.assets import fetch_assets
     from spacy_admul.places import cache_folder
+    from spacy_admul.training.project import project_folder
 
     fetch_assets(project_folder(), ["slide"], to=cache_folder())
     typer.echo("Ready. Use it with nlp.add_pipe('admul_idioms')", err=True)
@@ -46,7 +46,7 @@ def project(
     to: Annotated[Path, typer.Option(metavar="DIR", help="Where to put them.")],
 ) -> None:
     """Copy project.yml and the configs, for `spacy project run`."""
-    from spacy_admul.experiments.project import copy_project
+    from spacy_admul.training.project import copy_project
 
     copy_project(to)
     typer.echo(f"Ready. In {to}, run: python -m spacy project run all", err=True)
@@ -60,7 +60,7 @@ def corpora(
     nltk: Annotated[list[str] | None, typer.Option(help="An NLTK corpus. Repeatable.")] = None,
 ) -> None:
     """In a project's folder: download and verify corpora, or copy them from $ADMUL_ASSETS."""
-    from spacy_admul.corpora.fetch import fetch_assets, fetch_nltk
+    from spacy_admul.corpora.published.assets import fetch_assets, fetch_nltk
 
     if not Path("project.yml").is_file():
         raise AdmulError("There is no project.yml here. Get one with `fetch project --to DIR`.")

@@ -108,11 +108,11 @@ def predict(
             raise AdmulError('Name a file or folder to tag, or give a text with --text "…".')
         inputs = [Path("-")]
 
-    from spacy_admul.formats.decoding import Decoding
-    from spacy_admul.formats.pieces import ReadOptions
-    from spacy_admul.formats.sources import find_sources, typed_sources
-    from spacy_admul.jobs.outputs import Outputs
-    from spacy_admul.jobs.predict import Job, run
+    from spacy_admul.files.decoding import Decoding
+    from spacy_admul.jobs.destinations import Outputs
+    from spacy_admul.jobs.run import Job, run
+    from spacy_admul.reading.entries import ReadOptions
+    from spacy_admul.reading.sources import find_sources, typed_sources
 
     settings = {
         "weights": weights,
@@ -146,7 +146,7 @@ def _messages() -> Iterator[None]:
     """Send messages to standard error, above the bar. They quote users' files, so defuse them."""
     from tqdm import tqdm
 
-    from spacy_admul.formats.terminal import printable
+    from spacy_admul.records.terminal import printable
 
     class Handler(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:

@@ -28,11 +28,11 @@ def sample(
     lang: Annotated[str, typer.Option(help="The texts' language, for the tokenizer.")] = "en",
 ) -> None:
     """Draw random sentences into a sheet for coding, one word a row."""
-    from spacy_admul.formats.records import read_records
-    from spacy_admul.formats.sampling import draw_sentences
-    from spacy_admul.formats.sheet import read_contexts, write_sheet
-    from spacy_admul.formats.staging import staged
-    from spacy_admul.formats.tables import TABLE_SUFFIXES
+    from spacy_admul.coding.sampling import draw_sentences
+    from spacy_admul.coding.sheet import read_contexts, write_sheet
+    from spacy_admul.files.staging import staged
+    from spacy_admul.records.record import read_records
+    from spacy_admul.tables.table import TABLE_SUFFIXES
 
     if output.exists():
         raise AdmulError(f"{output} exists, and may hold someone's coding. Choose another name.")

@@ -33,10 +33,10 @@ def train(
     """Train weights on your own labelled data."""
     if start and encoder:
         raise AdmulError("Give either --start or --encoder, not both.")
-    from spacy_admul.corpora.custom import read_labelled
-    from spacy_admul.experiments.evaluation import with_interval
-    from spacy_admul.experiments.own_data import Recipe, train_weights
-    from spacy_admul.formats.decoding import Decoding
+    from spacy_admul.corpora.user.labelled_files import read_labelled
+    from spacy_admul.evaluation.scores import with_interval
+    from spacy_admul.files.decoding import Decoding
+    from spacy_admul.training.own_data import Recipe, train_weights
 
     start = None if encoder else start or "fast"
     recipe = Recipe(start, encoder, lang, epochs, learn_rate, dev_share, device, seed)

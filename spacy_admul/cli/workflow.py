@@ -20,7 +20,7 @@ def _write_json(content: Any, path: Path) -> None:
 @app.command()
 def convert(assets: Path, corpus: Path, limit: Limit = 0) -> None:
     """Convert the fetched corpora to DocBins."""
-    from spacy_admul.corpora.convert import convert_corpora
+    from spacy_admul.corpora.published.conversion import convert_corpora
 
     _write_json(convert_corpora(assets, corpus, limit or None), corpus / "counts.json")
 
@@ -28,7 +28,7 @@ def convert(assets: Path, corpus: Path, limit: Limit = 0) -> None:
 @app.command()
 def convert_auxiliary(assets: Path, corpus: Path, text: Path, limit: Limit = 0) -> None:
     """Write the DocBins of the papers' other auxiliary tasks."""
-    from spacy_admul.corpora import convert as converting
+    from spacy_admul.corpora.published import conversion as converting
 
     counts = converting.convert_auxiliary(assets, corpus, text, limit or None)
     _write_json(counts, corpus / "auxiliary" / "counts.json")
@@ -40,7 +40,7 @@ def finish(
 ) -> None:
     """Calibrate a trained pipeline and set its threshold, on dev."""
     from spacy_admul.corpora.docbin import read_docbin
-    from spacy_admul.experiments import finish as finishing
+    from spacy_admul.training import finish as finishing
 
     nlp = finishing.finish(checkpoint, read_docbin(dev), int8=int8, device=device)
     nlp.to_disk(output)
@@ -52,8 +52,8 @@ def finish(
 @app.command()
 def score(weights: str, corpus: Path, output: Path, device: Device = "auto") -> None:
     """Score finished weights on every test set."""
-    from spacy_admul.experiments.evaluation import with_interval
-    from spacy_admul.experiments.suite import run_suite
+    from spacy_admul.evaluation.scores import with_interval
+    from spacy_admul.evaluation.suite import run_suite
     from spacy_admul.pipeline.detector import make_nlp
 
     scores = run_suite(make_nlp(weights=weights, device=device), corpus)
@@ -65,7 +65,7 @@ def score(weights: str, corpus: Path, output: Path, device: Device = "auto") -> 
 @app.command()
 def gather(nltk_data: Path, corpus: Path, output: Path, words: int = 1_000_000) -> None:
     """Choose the unlabelled text for distillation."""
-    from spacy_admul.experiments.distil import write_unlabelled
+    from spacy_admul.training.distil import write_unlabelled
 
     write_unlabelled(nltk_data, corpus, output, words)
 
@@ -73,8 +73,8 @@ def gather(nltk_data: Path, corpus: Path, output: Path, words: int = 1_000_000) 
 @app.command()
 def label(teacher: str, gold: Path, text: Path, output: Path, device: Device = "auto") -> None:
     """Store a teacher's scores. An interrupted run keeps its finished shards."""
-    from spacy_admul.experiments import distil
     from spacy_admul.pipeline.detector import make_nlp
+    from spacy_admul.training import distil
 
     distil.label(make_nlp(weights=teacher, device=device), gold, text, output)
 
@@ -82,7 +82,7 @@ def label(teacher: str, gold: Path, text: Path, output: Path, device: Device = "
 @app.command()
 def word_lists(assets: Path, corpus: Path, output: Path, device: Device = "auto") -> None:
     """Measure admul_idioms, and admul_spelling in front of `fast`."""
-    from spacy_admul.experiments.word_lists import measure_idioms, measure_spelling
+    from spacy_admul.evaluation.word_lists import measure_idioms, measure_spelling
     from spacy_admul.pipeline.detector import make_nlp
 
     nlp = make_nlp(device=device)
@@ -97,7 +97,7 @@ def word_lists(assets: Path, corpus: Path, output: Path, device: Device = "auto"
 @app.command()
 def papers_page(grid: Path, results: Path, page: Path) -> None:
     """Set the papers' tables beside the results of `experiment`."""
-    from spacy_admul.experiments.papers.page import write_page
+    from spacy_admul.papers.page import write_page
 
     write_page(grid, results, page)
 
@@ -107,6 +107,6 @@ def publish(
     weights: Path, scores: Path, counts: Path, folder: Path, text: Path | None = None
 ) -> None:
     """Write a weights folder with its records and its card."""
-    from spacy_admul.experiments import card
+    from spacy_admul.training import card
 
     card.publish(weights, scores, counts, text, folder)

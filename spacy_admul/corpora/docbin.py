@@ -6,10 +6,10 @@ from pathlib import Path
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_admul.annotations import Sentence
+from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
-from spacy_admul.formats.docbin import remember_msgpack_plugins
-from spacy_admul.formats.problems import reading_as
+from spacy_admul.files.problems import reading_as
+from spacy_admul.reading.stored_docs import remember_msgpack_plugins
 
 
 def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_admul.errors import AdmulError
-from spacy_admul.formats.staging import staged, sync
+from spacy_admul.files.staging import staged, sync
 from spacy_admul.jobs.tagging import Result
 
 logger = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from spacy.tokens import Doc
 
-from spacy_admul.sentences import sentence_bounds
+from spacy_admul.doc.sentences import sentence_bounds
 
 PASSAGE_CHARACTERS = 100_000
 _SEARCH_CHARACTERS = 3_000

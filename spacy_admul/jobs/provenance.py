@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_admul import __version__
-from spacy_admul.formats.pieces import Source
+from spacy_admul.reading.entries import Source
 
 _LIBRARIES = (
     *("spacy", "torch", "transformers", "tokenizers", "onnxruntime"),

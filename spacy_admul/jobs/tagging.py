@@ -1,4 +1,4 @@
-"""The work on one batch, the same in a plain run and on a cluster: pieces in, bytes out."""
+"""The work on one batch, the same in a plain run and on a cluster: entries in, bytes out."""
 
 import gc
 import re
@@ -15,13 +15,14 @@ from spacy.tokens import Doc
 
 from spacy_admul import __version__
 from spacy_admul.errors import AdmulError
-from spacy_admul.formats import docbin, treebank
-from spacy_admul.formats.batching import batched
-from spacy_admul.formats.metadata import MetaTable, add_columns
-from spacy_admul.formats.pieces import Piece, Text
-from spacy_admul.formats.records import Record, add_doc, new_record, to_json_lines
+from spacy_admul.files.chunks import batched
 from spacy_admul.jobs.overlap import overlapped
 from spacy_admul.jobs.passages import passages
+from spacy_admul.jobs.recording import add_doc, new_record
+from spacy_admul.reading import stored_docs, treebank
+from spacy_admul.reading.entries import Entry, Text
+from spacy_admul.reading.metadata import MetaTable, add_columns
+from spacy_admul.records.record import Record, to_json_lines
 
 # About 50,000 words: enough to keep the encoder efficient, and little to lose in a crash.
 BATCH_CHARACTERS = 300_000
@@ -45,7 +46,7 @@ class Plan:
 
 @dataclass
 class Batch:
-    pieces: list[Piece]
+    entries: list[Entry]
     position: int
     """Roughly how many bytes of the input have been read, this batch included."""
 
@@ -103,8 +104,8 @@ class Tagger:
 
     def _groups(self, batch: Batch) -> Iterator[_Group]:
         """A batch with a book in it makes several groups, so that few Docs exist at a time."""
-        result = Result(batch.position, counts=Counter(read=len(batch.pieces)))
-        texts = list(self._texts(batch.pieces, result))
+        result = Result(batch.position, counts=Counter(read=len(batch.entries)))
+        texts = list(self._texts(batch.entries, result))
         tally = _Tally(result, texts, [new_record(text) for text in texts])
         units = self._tokenized(texts, tally.records)
         groups = batched(units, lambda unit: len(unit[0]), BATCH_CHARACTERS // 3)
@@ -129,7 +130,7 @@ class Tagger:
         if self._plan.token_suffix == ".conllu":
             result.tokens = "".join(map(treebank.to_conllu, texts, docs, records)).encode()
         elif self._plan.token_suffix == ".spacy":
-            result.tokens = docbin.to_part(zip(texts, docs, strict=True))
+            result.tokens = stored_docs.to_part(zip(texts, docs, strict=True))
         result.counts.update(
             texts=len(records),
             words=sum(record["n_words"] for record in records),
@@ -138,11 +139,11 @@ class Tagger:
         )
         return result
 
-    def _texts(self, pieces: list[Piece], result: Result) -> Iterator[Text]:
+    def _texts(self, entries: list[Entry], result: Result) -> Iterator[Text]:
         plan = self._plan
-        for piece in pieces:
+        for entry in entries:
             try:
-                text = piece.parse()
+                text = entry.parse()
             except AdmulError as error:
                 if not plan.skip_bad:
                     raise AdmulError(
@@ -156,9 +157,9 @@ class Tagger:
                 result.counts["unmatched"] += 1
                 continue
             if plan.path_columns:
-                add_columns(text, plan.path_columns[piece.source.name])
+                add_columns(text, plan.path_columns[entry.source.name])
             if plan.meta:
-                columns = plan.meta.find(text, piece.source)
+                columns = plan.meta.find(text, entry.source)
                 result.counts["without_meta"] += columns is None
                 add_columns(text, columns or plan.meta.blank)
             yield text

@@ -37,8 +37,8 @@ class AdMul(nn.Module):
 
     def encode(self, windows: Sequence[Window]) -> Tensor:
         """The states of all pieces of all windows in order: (pieces, width)."""
-        grid = lay_out(windows, self.encoder.config.pad_token_id or 0, pack=self._packs)
-        planes = np.stack([grid.ids, grid.positions + self._first_position, grid.segments])
+        layout = lay_out(windows, self.encoder.config.pad_token_id or 0, pack=self._packs)
+        planes = np.stack([layout.ids, layout.positions + self._first_position, layout.segments])
         ids, positions, segments = self._tensor(planes)
         if self._packs:
             apart = segments[:, None, :, None] != segments[:, None, None, :]
@@ -47,7 +47,7 @@ class AdMul(nn.Module):
         else:
             mask, inputs = (segments >= 0).long(), {}
         states = self.encoder(input_ids=ids, attention_mask=mask, **inputs).last_hidden_state
-        return states.flatten(0, 1).index_select(0, self._tensor(grid.places)).float()
+        return states.flatten(0, 1).index_select(0, self._tensor(layout.places)).float()
 
     def forward(self, pieces: Pieces) -> tuple[Tensor, Tensor]:
         """For each word, what the classifiers read and what the discriminators do: (words, width).

@@ -12,10 +12,10 @@ _ROW_PIECES = 128
 
 
 @dataclass
-class Grid:
+class Layout:
     """`ids`, `positions` and `segments` are (rows, width); padding is segment -1.
 
-    `places` gives the flat place in the grid of each piece of each window, in order.
+    `places` gives the flat place in the layout of each piece of each window, in order.
     """
 
     ids: np.ndarray
@@ -24,7 +24,7 @@ class Grid:
     places: np.ndarray
 
 
-def lay_out(windows: Sequence[Window], pad_id: int, *, pack: bool) -> Grid:
+def lay_out(windows: Sequence[Window], pad_id: int, *, pack: bool) -> Layout:
     """With `pack`, windows share rows of nearly equal length; otherwise each has its own."""
     lengths = np.array([len(window) for window in windows])
     n_rows = max(1, int(lengths.sum()) // _ROW_PIECES) if pack else len(windows)
@@ -38,11 +38,11 @@ def lay_out(windows: Sequence[Window], pad_id: int, *, pack: bool) -> Grid:
     shape = (len(filled), -(-max(filled)[0] // 4) * 4)
     within = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     places = np.repeat(rows * shape[1] + columns, lengths) + within
-    grid = Grid(np.full(shape, pad_id), np.zeros(shape, np.int64), np.full(shape, -1), places)
-    grid.ids.flat[places] = np.concatenate(windows)
-    grid.positions.flat[places] = within
-    grid.segments.flat[places] = np.repeat(np.arange(len(windows)), lengths)
-    return grid
+    layout = Layout(np.full(shape, pad_id), np.zeros(shape, np.int64), np.full(shape, -1), places)
+    layout.ids.flat[places] = np.concatenate(windows)
+    layout.positions.flat[places] = within
+    layout.segments.flat[places] = np.repeat(np.arange(len(windows)), lengths)
+    return layout
 
 
 def batches_by_length(

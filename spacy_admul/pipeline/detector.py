@@ -14,15 +14,18 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from spacy_admul import annotations
+from spacy_admul.doc.fields import register_extensions, write_predictions
+from spacy_admul.doc.gold import gold_task
+from spacy_admul.doc.words import word_mask
 from spacy_admul.errors import AdmulError
 from spacy_admul.model.heads import CLASS_COLUMNS, METAPHOR_COLUMN, NOVELTY_COLUMN, WORD_CLASSES
 from spacy_admul.pipeline.shim import AdmulShim
 from spacy_admul.runtime.hardware import PRECISIONS
 from spacy_admul.runtime.predictor import resolve_precision
 from spacy_admul.runtime.weights import Description, Weights
+from spacy_admul.word_classes import CONTENT_CLASSES
 
-_IS_CONTENT = np.array([name in annotations.CONTENT_CLASSES for name in WORD_CLASSES])
+_IS_CONTENT = np.array([name in CONTENT_CLASSES for name in WORD_CLASSES])
 _CLASS_NAMES = np.array(WORD_CLASSES, object)
 # λ needs the share of training done. Outside `spacy train` nobody says, so assume this many steps.
 _ASSUMED_STEPS = 1000
@@ -68,7 +71,7 @@ class MetaphorDetector(TrainablePipe):
         self.extension_prefix = extension_prefix
         self.scorer = scorer
         self.shim.source, self.shim.device_name, self.shim.precision = weights, device, precision
-        annotations.register_extensions(extension_prefix)
+        register_extensions(extension_prefix)
 
     @property
     def shim(self) -> AdmulShim:
@@ -118,7 +121,7 @@ class MetaphorDetector(TrainablePipe):
 
     def set_annotations(self, docs: Iterable[Doc], outputs: np.ndarray) -> None:
         description = self.description
-        annotations.register_extensions(self.extension_prefix)
+        register_extensions(self.extension_prefix)
         scores = sigmoid(outputs[:, METAPHOR_COLUMN]).astype(np.float64)
         novelty = sigmoid(outputs[:, NOVELTY_COLUMN])
         classes = outputs[:, CLASS_COLUMNS].argmax(1)
@@ -130,9 +133,9 @@ class MetaphorDetector(TrainablePipe):
         for doc in docs:
             rows = slice(start, start + len(doc))
             start = rows.stop
-            is_word = annotations.word_mask(doc)
+            is_word = word_mask(doc)
             marked = passes[rows] & is_word
-            annotations.write_predictions(
+            write_predictions(
                 doc,
                 scores=scores[rows],
                 marked=marked,
@@ -156,7 +159,7 @@ class MetaphorDetector(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, "MetaphorDetector.update")
-        if not self.shim.trainer and not any(annotations.gold_task(e.reference) for e in examples):
+        if not self.shim.trainer and not any(gold_task(e.reference) for e in examples):
             # Another pipe is being trained.
             warnings.warn(
                 f"'{self.name}' is left as it is: there is no metaphor gold.", stacklevel=1

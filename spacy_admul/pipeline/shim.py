@@ -16,7 +16,9 @@ from spacy.training import Example
 from thinc.api import Optimizer, Shim
 from thinc.util import get_torch_default_device
 
-from spacy_admul.annotations import wanted_tokens, words_as_read
+from spacy_admul.doc.corrections import words_as_read
+from spacy_admul.doc.gold import wanted_tokens
+from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.model.heads import Heads, LossWeights, Targets
 from spacy_admul.model.inputs import PieceSplitter
 from spacy_admul.pipeline.targets import make_targets
@@ -26,7 +28,6 @@ from spacy_admul.runtime.predictor import Predictor, make_engine
 from spacy_admul.runtime.torch_engine import TorchEngine
 from spacy_admul.runtime.trainer import Trainer
 from spacy_admul.runtime.weights import Weights
-from spacy_admul.sentences import sentence_bounds
 
 _loading = threading.RLock()
 

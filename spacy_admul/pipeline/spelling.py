@@ -4,15 +4,15 @@ from functools import cache
 
 from spacy.tokens import Doc
 
-from spacy_admul import annotations
-from spacy_admul.lexical.spelling import Speller
+from spacy_admul.doc.corrections import register_corrected, write_corrections
+from spacy_admul.lexical.speller import Speller
 
 # Building it takes seconds, and it has no settings.
 _speller = cache(Speller)
 # Here, since unpickling a pipeline skips the factory.
-annotations.register_corrected()
+register_corrected()
 
 
 def correct_spelling(doc: Doc) -> Doc:
-    annotations.write_corrections(doc, _speller()([token.text for token in doc]))
+    write_corrections(doc, _speller()([token.text for token in doc]))
     return doc

@@ -6,15 +6,10 @@ import numpy as np
 import torch
 from spacy.training import Example
 
-from spacy_admul.annotations import (
-    CONTENT_CLASSES,
-    GOLD_SPANS,
-    TRAINED_AS,
-    Sentence,
-    has_gold_tokens,
-)
+from spacy_admul.doc.gold import GOLD_SPANS, TRAINED_AS, Sentence, has_gold_tokens
 from spacy_admul.errors import AdmulError
 from spacy_admul.model.heads import WORD_CLASSES, Targets
+from spacy_admul.word_classes import CONTENT_CLASSES
 
 _CLASS_IDS = {name: i for i, name in enumerate(WORD_CLASSES)}
 # VUA's tags are older than these two.

@@ -4,9 +4,9 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_admul.cli import app
+from spacy_admul.coding.sheet import read_contexts
 from spacy_admul.corpora.docbin import read_docbin
 from spacy_admul.errors import AdmulError
-from spacy_admul.formats.sheet import read_contexts
 
 
 def run(*arguments):

@@ -14,9 +14,9 @@ from docx.oxml.ns import nsdecls
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 from spacy.tokens import Doc, DocBin
 
-from spacy_admul.formats import limits
-from spacy_admul.formats.spreadsheet import write_table
+from spacy_admul.files import limits
 from spacy_admul.jobs import passages, tagging
+from spacy_admul.tables.writing import write_table
 
 RECORD = {
     "id": "007",

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import spacy
 
-from spacy_admul import annotations
+from spacy_admul.doc.fields import write_predictions
+from spacy_admul.doc.sentences import sentence_bounds
+from spacy_admul.doc.words import word_mask
 from spacy_admul.jobs import tagging
-from spacy_admul.sentences import sentence_bounds
 
 CLASSES = {"soared": "VERB", "rose": "VERB", "flood": "NOUN", "storms": "NOUN"}
 # Names a file that holds a signal. The first process to tag "HALT" takes it, and gets the signal.
@@ -37,9 +38,9 @@ class WordListDetector:
         # Like a real model's, a score depends on its sentence.
         for start, end in sentence_bounds(doc):
             scores[start:end] += 0.1 / (end - start)
-        is_word = annotations.word_mask(doc)
+        is_word = word_mask(doc)
         marked = is_word & (scores >= self.threshold)
-        annotations.write_predictions(
+        write_predictions(
             doc,
             scores=scores,
             marked=marked,

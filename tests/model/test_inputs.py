@@ -52,10 +52,12 @@ def test_the_encoders_markers_are_ordinary_text(splitter):
 
 @given(windows=WINDOWS, pack=st.booleans())
 def test_the_grid_holds_each_window_whole(windows, pack):
-    grid = lay_out(windows, 1, pack=pack)
-    assert grid.ids.flat[grid.places].tolist() == [piece for w in windows for piece in w]
-    assert grid.positions.flat[grid.places].tolist() == [i for w in windows for i in range(len(w))]
-    assert (grid.segments >= 0).sum() == len(grid.places)
+    layout = lay_out(windows, 1, pack=pack)
+    assert layout.ids.flat[layout.places].tolist() == [piece for w in windows for piece in w]
+    assert layout.positions.flat[layout.places].tolist() == [
+        i for w in windows for i in range(len(w))
+    ]
+    assert (layout.segments >= 0).sum() == len(layout.places)
 
 
 @given(windows=WINDOWS)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_admul.annotations import word_mask
+from spacy_admul.doc.words import word_mask
 
 PLAIN = "The scandal rocked the government."
 FRAGMENTS = ["prices", "soared", "Flood", "of", ".", "?", "\n\n", "“", "n't", "😀", "\u200b", "7"]

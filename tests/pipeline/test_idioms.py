@@ -4,7 +4,7 @@ import pytest
 import spacy
 
 from spacy_admul.errors import AdmulError
-from spacy_admul.formats.lexicon import read_lexicon
+from spacy_admul.reading.idiom_list import read_lexicon
 
 IDIOMS = ["keep an eye on", "make up one's mind", "easy come, easy go", "butter up", "well-off"]
 

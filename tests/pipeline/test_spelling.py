@@ -2,10 +2,10 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_admul.annotations import Sentence
-from spacy_admul.corpora.word_lists import Misspelling
+from spacy_admul.corpora.published.idioms_and_typos import Misspelling
+from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
-from spacy_admul.experiments.word_lists import misspell
+from spacy_admul.evaluation.word_lists import misspell
 
 
 @pytest.fixture(scope="module")

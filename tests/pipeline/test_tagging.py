@@ -2,8 +2,8 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
+from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.errors import AdmulError
-from spacy_admul.sentences import sentence_bounds
 
 PLAIN = "The scandal rocked the government."
 

@@ -6,9 +6,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam
 
-from spacy_admul.annotations import TRAINED_AS, Sentence
+from spacy_admul.doc.gold import TRAINED_AS, Sentence
 from spacy_admul.errors import AdmulError
-from spacy_admul.experiments.tagging import as_examples
+from spacy_admul.evaluation.running import as_examples
 from spacy_admul.pipeline.targets import make_targets
 
 TEXT = "She attacked his idea."

@@ -10,10 +10,10 @@ from typer.testing import CliRunner
 
 from spacy_admul.cli import app
 from spacy_admul.errors import AdmulError
-from spacy_admul.experiments.card import render_card
 from spacy_admul.pipeline.detector import make_nlp
 from spacy_admul.runtime import int8_cache
 from spacy_admul.runtime.weights import Weights
+from spacy_admul.training.card import render_card
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
 TEXT = "She attacked his idea."

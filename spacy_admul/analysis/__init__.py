@@ -1,0 +1,1 @@
+"""From records to findings. No model is loaded, and neither spaCy nor torch imported."""

@@ -1,0 +1,1 @@
+"""Samples of sentences, and the sheets on which people code them."""

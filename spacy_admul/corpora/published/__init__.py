@@ -1,0 +1,1 @@
+"""Public corpora, each in its own format."""

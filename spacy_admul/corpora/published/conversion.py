@@ -1,0 +1,68 @@
+"""The fetched corpora as DocBins under one folder."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+
+from spacy_admul.corpora.docbin import write_docbin
+from spacy_admul.corpora.published.auxiliary import mark_idioms, read_lcc
+from spacy_admul.corpora.published.held_out import evaluation_text
+from spacy_admul.corpora.published.semcor import read_semcor
+from spacy_admul.corpora.published.unlabelled import read_gathered
+from spacy_admul.corpora.published.verb_sets import read_verb_set
+from spacy_admul.corpora.published.vua import read_vua
+from spacy_admul.doc.gold import Sentence
+
+
+def count(sentences: Iterable[Sentence]) -> dict[str, int]:
+    labels = [[label for label in s.labels if label is not None] for s in sentences]
+    return {
+        "sentences": len(labels),
+        "labelled": sum(map(len, labels)),
+        "positive": sum(map(sum, labels)),
+    }
+
+
+def convert_corpora(assets: Path, corpus: Path, limit: int | None) -> dict[str, dict[str, int]]:
+    """Write every set, with at most `limit` sentences each, and return their counts."""
+    sets: dict[str, Iterable[Sentence]] = {
+        f"vua/{name}": sentences for name, sentences in read_vua(assets / "vua").items()
+    }
+    sets["mohx"] = read_verb_set(assets / "mohx" / "MOH-X_formatted_svo_cleaned.csv")
+    sets["trofi"] = read_verb_set(assets / "trofi" / "TroFi_formatted_all3737.csv")
+    sets["semcor/senses"] = _senses(assets / "nltk_data", corpus)
+    return _write(sets, corpus, limit)
+
+
+def convert_auxiliary(
+    assets: Path, corpus: Path, text: Path, limit: int | None
+) -> dict[str, dict[str, int]]:
+    """The sets that only the papers' experiments use. `text` is what `gather` wrote."""
+    sets = {
+        "auxiliary/senses_over_8": _senses(assets / "nltk_data", corpus, more_senses_than=8),
+        "auxiliary/lcc": read_lcc(assets / "lcc" / "train.csv"),
+        "auxiliary/idioms": mark_idioms(
+            (words for _, words in read_gathered(text)), assets / "slide" / "slide.tsv"
+        ),
+    }
+    return _write(sets, corpus, limit)
+
+
+def _write(
+    sets: Mapping[str, Iterable[Sentence]], corpus: Path, limit: int | None
+) -> dict[str, dict[str, int]]:
+    counts = {}
+    for name, sentences in sets.items():
+        kept = list(islice(sentences, limit))
+        write_docbin(kept, corpus / f"{name}.spacy")
+        counts[name] = count(kept)
+    return counts
+
+
+def _senses(nltk_folder: Path, corpus: Path, more_senses_than: int = 3) -> Iterator[Sentence]:
+    # A generator, so that the evaluation sets are written by the time it starts.
+    held_out = evaluation_text(nltk_folder, corpus)
+    for sentence in read_semcor(nltk_folder, more_senses_than):
+        labelled = any(label is not None for label in sentence.labels)
+        if labelled and not held_out.overlaps(sentence.words):
+            yield sentence

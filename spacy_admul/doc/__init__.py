@@ -1,0 +1,1 @@
+"""What lives on a spaCy Doc: our fields, gold labels, words and sentences."""

@@ -1,0 +1,43 @@
+"""Corrected spellings on a Doc."""
+
+from spacy.tokens import Doc, Token
+
+from spacy_admul.doc.user_data import keys_of, reset, stored_values
+
+_CORRECTIONS = "admul_corrections"
+
+
+def register_corrected() -> None:
+    if not Token.has_extension("corrected"):
+        Token.set_extension("corrected", getter=_corrected, setter=_correct)
+
+
+def write_corrections(doc: Doc, corrections: dict[int, str]) -> None:
+    """Store corrections by token index, in place of any earlier ones."""
+    reset(doc, {"corrected": doc[:1].text}, also=[_CORRECTIONS])
+    for i, meant in corrections.items():
+        _correct(doc[i], meant)
+
+
+def _correct(token: Token, meant: str) -> None:
+    # Keyed like an extension's value, which spaCy moves along when it joins or cuts Docs.
+    data = stored_values(token.doc)
+    data["._.", _CORRECTIONS, token.idx, None] = [token.text, meant]
+    # `Doc.to_json` reads this, and calls no getter.
+    data["._.", "corrected", token.idx, None] = meant
+
+
+def _corrected(token: Token) -> str:
+    text = token.text
+    typed, meant = stored_values(token.doc).get(
+        ("._.", _CORRECTIONS, token.idx, None), (text, text)
+    )
+    # The token may have been merged with its neighbours since.
+    return meant + text[len(typed) :] if text.startswith(typed) else text
+
+
+def words_as_read(doc: Doc) -> list[str]:
+    """Each token's text, corrected if `admul_spelling` has run."""
+    if doc.user_data and keys_of(doc, [_CORRECTIONS]):
+        return list(map(_corrected, doc))
+    return [token.text for token in doc]

@@ -1,0 +1,93 @@
+"""Gold labels on a Doc."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from spacy_admul.doc.fields import METAPHOR
+from spacy_admul.doc.spans import runs
+
+# Per task: the span group that holds its gold, and the labels of classes 0 and 1.
+GOLD_SPANS = {
+    "metaphor": ("metaphor_gold", ("LITERAL", METAPHOR)),
+    "sense": ("sense_gold", ("BASIC", "NON_BASIC")),
+    "idiom": ("idiom_gold", ("PLAIN", "IDIOM")),
+}
+# Keys of user_data: the task whose classifier learns a Doc's gold, if not the gold's own; and the
+# only tokens that will be scored, which spares the pair form the others.
+TRAINED_AS, SCORED_TOKENS = "admul_trained_as", "admul_scored_tokens"
+_EXTRAS = "admul"
+
+
+def gold_task(doc: Doc) -> str | None:
+    return next((task for task, (key, _) in GOLD_SPANS.items() if key in doc.spans), None)
+
+
+def wanted_tokens(docs: Sequence[Doc]) -> np.ndarray:
+    flags = (doc.user_data.get(SCORED_TOKENS) or [True] * len(doc) for doc in docs)
+    return np.fromiter(chain.from_iterable(flags), bool)
+
+
+def has_gold_tokens(example: Example) -> bool:
+    """Whether both Docs are cut alike, which spares spaCy's slow alignment."""
+    ours, gold = example.predicted, example.reference
+    return len(ours) == len(gold) and all(
+        a.orth == b.orth or a.text.lower() == b.text.lower()
+        for a, b in zip(ours, gold, strict=True)
+    )
+
+
+@dataclass
+class Sentence:
+    """Labelled words, as every corpus reader gives them. A label of None means unlabelled."""
+
+    words: list[str]
+    labels: list[int | None]
+    pos: list[str] | None = None
+    novelty: list[float | None] | None = None
+    teacher: list[float] | None = None
+    spaces: list[bool] | None = None
+    task: str = "metaphor"
+    meta: dict[str, Any] = field(default_factory=dict)
+
+    def to_doc(self, vocab: Vocab) -> Doc:
+        doc = Doc(vocab, words=self.words, spaces=self.spaces, pos=self.pos)
+        key, names = GOLD_SPANS[self.task]
+        doc.spans[key] = [
+            Span(doc, start, end, name)
+            for value, name in enumerate(names)
+            for start, end in runs(np.array([label == value for label in self.labels], bool))
+        ]
+        doc.user_data[_EXTRAS] = {
+            "meta": self.meta,
+            "novelty": self.novelty,
+            "teacher": self.teacher,
+        }
+        return doc
+
+    @classmethod
+    def from_doc(cls, doc: Doc) -> "Sentence | None":
+        """The gold that a Doc holds, or None if it holds none."""
+        task = gold_task(doc)
+        if task is None:
+            return None
+        key, names = GOLD_SPANS[task]
+        labels: list[int | None] = [None] * len(doc)
+        for span in doc.spans[key]:
+            if span.label_ not in names:
+                raise ValueError(f"Spans in '{key}' are labelled {names}, not '{span.label_}'.")
+            labels[span.start : span.end] = [names.index(span.label_)] * len(span)
+        return cls(
+            words=[token.text for token in doc],
+            labels=labels,
+            pos=[token.pos_ for token in doc] if doc.has_annotation("POS") else None,
+            spaces=[bool(token.whitespace_) for token in doc],
+            task=task,
+            **doc.user_data.get(_EXTRAS, {}),
+        )

@@ -1,0 +1,96 @@
+"""Precision, recall and F1 of the metaphor class. Unlabelled words never count."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.training import Example
+from spacy.util import registry
+
+from spacy_admul.doc.fields import read_field
+from spacy_admul.doc.gold import Sentence, has_gold_tokens
+
+
+@dataclass
+class Outcomes:
+    """One entry for each labelled word."""
+
+    gold: np.ndarray
+    marked: np.ndarray
+    scores: np.ndarray
+    sentence: np.ndarray
+    word_class: np.ndarray
+    word: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Outcomes":
+        return Outcomes(**{name: column[rows] for name, column in vars(self).items()})
+
+    def cells(self) -> np.ndarray:
+        """0 true negative, 1 false positive, 2 false negative, 3 true positive."""
+        return 2 * self.gold + self.marked
+
+    def metrics(self) -> dict[str, float]:
+        counts = np.bincount(self.cells(), minlength=4)
+        return {name: float(value) for name, value in metrics_from_counts(counts).items()}
+
+
+def metrics_from_counts(counts: np.ndarray) -> dict[str, np.ndarray]:
+    """From counts of the four cells on the last axis. Marking nothing scores 0."""
+    tn, fp, fn, tp = np.moveaxis(counts, -1, 0)
+    return {
+        "precision": tp / np.maximum(tp + fp, 1),
+        "recall": tp / np.maximum(tp + fn, 1),
+        "f1": 2 * tp / np.maximum(2 * tp + fp + fn, 1),
+        "accuracy": (tp + tn) / np.maximum(tn + fp + fn + tp, 1),
+    }
+
+
+def collect_outcomes(examples: Iterable[Example], prefix: str = "") -> Outcomes:
+    """Set each gold word beside its prediction. One that was split is marked if any part is."""
+    rows = []
+    for n, example in enumerate(examples):
+        gold = Sentence.from_doc(example.reference)
+        if gold is None or gold.task != "metaphor":
+            continue
+        marked = read_field(example.predicted, prefix + "is_metaphor")
+        scores = read_field(example.predicted, prefix + "metaphor_score")
+        same = has_gold_tokens(example)
+        for i, label in enumerate(gold.labels):
+            if label is not None:
+                parts = [i] if same else example.alignment.y2x[i]
+                is_marked = any(marked[part] for part in parts)
+                score = max((scores[part] for part in parts), default=0)
+                word_class = gold.pos[i] if gold.pos else ""
+                rows.append((label, is_marked, score, n, word_class, gold.words[i]))
+    columns = list(zip(*rows, strict=True)) or [()] * 6
+    types = (int, int, float, int, object, object)
+    return Outcomes(*(np.array(c, dtype) for c, dtype in zip(columns, types, strict=True)))
+
+
+def best_threshold(gold: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
+    """The threshold with the highest F1, and that F1.
+
+    F1 is averaged over neighbouring thresholds first, as its very peak is mostly noise.
+    """
+    grid = np.linspace(0.01, 0.99, 99)
+    counts = np.array([np.bincount(2 * gold + (scores >= t), minlength=4) for t in grid])
+    f1 = metrics_from_counts(counts)["f1"]
+    best = int(np.convolve(f1, np.hanning(13), "same").argmax())
+    return round(float(grid[best]), 2), float(f1[best])
+
+
+def score_metaphors(examples: Iterable[Example], *, prefix: str = "", **_: Any) -> dict[str, Any]:
+    outcomes = collect_outcomes(examples, prefix)
+    names = {"metaphor_p": "precision", "metaphor_r": "recall", "metaphor_f": "f1"}
+    if not len(outcomes.gold):
+        return dict.fromkeys(prefix + key for key in names)
+    metrics = outcomes.metrics()
+    scores = {key: metrics[name] for key, name in names.items()}
+    scores["metaphor_best_f"] = best_threshold(outcomes.gold, outcomes.scores)[1]
+    return {prefix + key: value for key, value in scores.items()}
+
+
+@registry.scorers("admul.scorer.v1")
+def make_scorer() -> Callable:
+    return score_metaphors

@@ -1,0 +1,1 @@
+"""Scoring weights on labelled data."""

@@ -1,1 +1,0 @@
-"""Training, evaluation and benchmarks. Tagging needs none of this."""

@@ -1,0 +1,1 @@
+"""Plumbing for every kind of file: decoding, limits, walking folders, safe writing."""

@@ -1,1 +1,0 @@
-"""Users' files in, records and reports out."""

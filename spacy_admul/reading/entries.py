@@ -1,0 +1,79 @@
+"""What readers produce.
+
+Reading has two steps. Cutting a file into entries is quick and goes in order. Parsing an entry into
+a text is the slow part and needs nothing else, so a cluster shares it out and `--resume` skips it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from spacy_admul.errors import AdmulError
+from spacy_admul.files.decoding import UTF8, Decoding
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    decoding: Decoding = UTF8
+    text_column: str | None = None
+    id_column: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, standard input, or a text given on the command line."""
+
+    name: str
+    """What messages call it."""
+    id: str
+    format: str
+    path: Path | None = None
+    size: int = 0
+    """In bytes; 0 if it isn't known."""
+    text: str | None = None
+
+    def row_id(self, number: int) -> str:
+        return f"{self.id}:{number}"
+
+    def share(self, n_read: int) -> float:
+        return n_read / self.size if self.size else 0.0
+
+
+@dataclass(slots=True)
+class Text:
+    id: str
+    text: str
+    meta: dict[str, Any] = field(default_factory=dict)
+    repaired: bool = False
+    """Whether bad bytes were replaced."""
+    make_doc: Callable[[Vocab], Doc] | None = None
+    """Set where the input has its own tokens."""
+    conllu: str | None = None
+    """The lines that a CoNLL-U sentence was read from."""
+
+
+class Entry(NamedTuple):
+    source: Source
+    parser: Callable[..., Text]
+    arguments: tuple[Any, ...]
+    size: int
+    """Roughly the characters of text that it holds."""
+    progress: float = 1.0
+    """Roughly how much of the source has been read, from 0 to 1."""
+
+    def parse(self) -> Text:
+        """Raises AdmulError if the entry is broken."""
+        return self.parser(self.source, *self.arguments)
+
+    @classmethod
+    def broken(cls, source: Source, problem: str, progress: float) -> "Entry":
+        return cls(source, _refuse, (problem,), len(problem), progress)
+
+
+def _refuse(source: Source, problem: str) -> NoReturn:
+    raise AdmulError(problem)

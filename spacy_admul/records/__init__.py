@@ -1,0 +1,1 @@
+"""The record of a tagged text, and the files that hold records."""

@@ -1,0 +1,62 @@
+"""The record: the plain form of a tagged text, which every output is made from."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spacy_admul.errors import AdmulError
+from spacy_admul.files.problems import require_extra
+
+Record = dict[str, Any]
+_KEYS = {"id": str, "text": str, "n_words": int, "n_metaphors": int, "metaphors": list}
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# JSON allows these raw, but terminals obey some and line splitters break at others.
+_CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+def to_json_lines(records: Iterable[Record]) -> bytes:
+    lines = "".join([_encode(record) + "\n" for record in records])
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", lines).encode()
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    """Stream the results that `predict` wrote as JSON Lines or Parquet."""
+    suffix = path.suffix.lower()
+    if suffix not in (".jsonl", ".parquet"):
+        raise AdmulError(f"{path} should be results of `predict`, ending in .jsonl or .parquet.")
+    with path.open("rb") as file:
+        if suffix == ".parquet":
+            require_extra("pyarrow", "parquet", "Reading Parquet")
+            from spacy_admul.records import parquet
+
+            for number, row in enumerate(parquet.read_rows(file, str(path))[2], 1):
+                yield _checked(row, f"{path}, row {number}")
+            return
+        for number, line in enumerate(file, 1):
+            if line.strip():
+                try:
+                    row = json.loads(line)
+                except (ValueError, RecursionError):
+                    raise AdmulError(f"{path}, line {number}: not valid JSON.") from None
+                yield _checked(row, f"{path}, line {number}")
+
+
+def _checked(row: Any, place: str) -> Record:
+    for key, kind in _KEYS.items():
+        if not (isinstance(row, dict) and isinstance(row.get(key), kind)):
+            raise AdmulError(f"{place}: not a result of `predict`, since it lacks {key!r}.")
+    row["meta"] = row.get("meta") or {}
+    return row
+
+
+@dataclass(frozen=True)
+class RecordFile:
+    """Records that can be gone through more than once, without holding them in memory."""
+
+    path: Path
+
+    def __iter__(self) -> Iterator[Record]:
+        return read_records(self.path)

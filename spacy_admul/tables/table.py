@@ -1,0 +1,166 @@
+"""CSV, TSV and Excel tables as people save them: a header, and rows of strings."""
+
+import logging
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+from spacy_admul.errors import AdmulError
+from spacy_admul.files.decoding import UTF8, Decoding
+from spacy_admul.tables import delimited
+from spacy_admul.tables.header import SAMPLE_ROWS, Row, column_key, extent, find_header
+
+logger = logging.getLogger(__name__)
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+
+
+@dataclass
+class Table:
+    header: list[str]
+    """Column names, stripped and distinct."""
+    rows: Iterator[Row]
+    """The rows below the header that aren't empty, each with a cell for every column."""
+
+
+def read_table(
+    path: Path, names: Collection[str] = (), *, decoding: Decoding = UTF8, sheet: str | None = None
+) -> Table:
+    """Stream a table, stopping at a broken row.
+
+    `names` are column names that the header is likely to have; they help to tell it from a title.
+    """
+    suffix = path.suffix.lower()
+    if suffix not in TABLE_SUFFIXES:
+        raise AdmulError(f"{path} should be a table: one of {', '.join(TABLE_SUFFIXES)}.")
+
+    def rows() -> Iterator[Row]:
+        with path.open("rb") as stream:
+            yield from read_grid(stream, str(path), suffix, names, decoding, sheet)
+
+    table = to_table(rows(), str(path), names)
+    return Table(table.header, map(_unbroken, table.rows))
+
+
+def read_grid(
+    stream: IO[bytes],
+    name: str,
+    suffix: str,
+    names: Collection[str],
+    decoding: Decoding,
+    sheet: str | None,
+) -> Iterator[Row]:
+    if suffix == ".xlsx":
+        from spacy_admul.tables import workbook
+
+        return workbook.read_rows(stream, name, sheet, names)
+    return delimited.read_rows(stream, name, "\t" if suffix == ".tsv" else ",", names, decoding)
+
+
+def to_table(
+    rows: Iterator[Row], name: str, names: Collection[str], *, ragged: bool = True
+) -> Table:
+    """Find the header. Broken rows are passed on, with their `problem` set.
+
+    Unless `ragged`, a short row gets a warning, or is broken if it lacks a column among `names`.
+    """
+    sample = list(islice(rows, SAMPLE_ROWS))
+    at = find_header([row.cells for row in sample], names)
+    for row in sample if at is None else sample[: at + 1]:
+        _unbroken(row)
+    if at is None:
+        raise AdmulError(f"{name} is empty: a table needs a header row.")
+    titles, body = sample[at].cells, sample[at + 1 :]
+    kept = [
+        i
+        for i, title in enumerate(titles)
+        if title.strip() or any("".join(row.cells[i : i + 1]).strip() for row in body)
+    ]
+    header = distinct(titles[i].strip() or f"column {i + 1}" for i in kept)
+    keys = {column_key(wanted) for wanted in names}
+    needed = [i + 1 for i, title in enumerate(titles) if column_key(title) in keys and not ragged]
+    return Table(header, _aligned(chain(body, rows), name, kept, max(needed, default=0)))
+
+
+def find_column(
+    header: Sequence[str],
+    usual: Sequence[str],
+    *,
+    name: str,
+    role: str,
+    chosen: str | None = None,
+    option: str | None = None,
+    required: bool = True,
+) -> int | None:
+    """The index of the column that the user has `chosen`, or else of the one with a `usual` name.
+
+    Case and surrounding spaces don't count. The first usual name wins over the others, and two of
+    the others are ambiguous. Messages give the file's `name`, the column's `role`, such as "text",
+    and the `option` that chooses it.
+    """
+    keys = [column_key(column) for column in header]
+    if chosen in header:
+        return header.index(chosen)
+    for wanted in [[chosen]] if chosen is not None else [usual[:1], usual[1:]]:
+        wanted_keys = set(map(column_key, wanted))
+        found = [i for i, key in enumerate(keys) if key in wanted_keys]
+        if found:
+            break
+    if len(found) == 1:
+        return found[0]
+    if found:
+        problem = f"the {role} column could be " + " or ".join(repr(header[i]) for i in found)
+    elif chosen is not None:
+        problem = f"there is no column {chosen!r}"
+    elif required:
+        problem = f"found no {role} column, such as {usual[0]!r}"
+    else:
+        return None
+    advice = f" Choose one with {option}." if option else ""
+    raise AdmulError(f"{name}: {problem}. The columns are {', '.join(map(repr, header))}.{advice}")
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Number the repeats of a name, so that no column hides another."""
+    seen: dict[str, None] = {}
+    for name in names:
+        unique, count = name, 1
+        while unique in seen:
+            count += 1
+            unique = f"{name} ({count})"
+        seen[unique] = None
+    return list(seen)
+
+
+def _unbroken(row: Row) -> Row:
+    if row.problem:
+        raise AdmulError(row.problem)
+    return row
+
+
+def _aligned(rows: Iterable[Row], name: str, kept: list[int], shortest: int) -> Iterator[Row]:
+    width = kept[-1] + 1
+    dropped = sorted(set(range(width)).difference(kept))
+    warn_if_short = shortest > 0
+    for row in rows:
+        cells = row.cells
+        filled = extent(cells)
+        if row.problem or (filled and len(cells) == width == len(kept)):
+            yield row
+        elif filled:
+            padded = cells + [""] * (width - len(cells))
+            if filled > width or len(cells) < shortest or any(padded[i].strip() for i in dropped):
+                yield row._replace(
+                    problem=f"{name}, line {row.line}: the row doesn't line up with the header "
+                    f"(cells: {len(cells)}, columns: {len(kept)})."
+                )
+                continue
+            if warn_if_short and len(cells) < width:
+                warn_if_short = False
+                logger.warning(
+                    f"{name}, line {row.line}: the row has fewer cells than the header. Here and "
+                    "below, such rows are read as ending in blank cells."
+                )
+            yield row._replace(cells=[padded[i] for i in kept])

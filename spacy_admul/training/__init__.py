@@ -1,0 +1,1 @@
+"""From labelled data to a finished weights folder with its card."""

@@ -1,0 +1,38 @@
+"""A model card, made from the records in a weights folder."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from spacy_admul.corpora.published.unlabelled import read_gathered
+from spacy_admul.errors import AdmulError
+from spacy_admul.runtime.weights import Description, Weights
+from spacy_admul.training.pages import render
+
+CARD_FILE = "README.md"
+
+
+def publish(source: Path, scores: Path, counts: Path, text: Path | None, folder: Path) -> None:
+    """Copy weights to `folder`, with their scores, their data and a card."""
+    weights = Weights.load(source)
+    measured = json.loads(scores.read_text("utf-8"))
+    if measured["settings"]["weights_hash"] != weights.digest:
+        raise AdmulError(f"The scores in {scores} are those of other weights than {source}.")
+    sets = json.loads(counts.read_text("utf-8"))
+    distilled: Counter[str] = Counter()
+    for corpus, words in read_gathered(text) if text else ():
+        distilled[corpus] += len(words)
+    weights.description.records |= {
+        "data": {
+            "vua": sets["vua/train"],
+            "senses": sets["semcor/senses"],
+            "text": dict(distilled),
+        },
+        "scores": measured,
+    }
+    weights.save(folder)
+    (folder / CARD_FILE).write_text(render_card(folder.name, weights.description), "utf-8")
+
+
+def render_card(name: str, description: Description) -> str:
+    return render("card.md.jinja", name=name, model=description, **description.records)

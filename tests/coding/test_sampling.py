@@ -1,0 +1,37 @@
+import pytest
+
+from spacy_admul.coding.sampling import draw_sentences
+from spacy_admul.errors import AdmulError
+
+
+def record(id_, text, *marks):
+    metaphors = [{"start": text.index(m), "end": text.index(m) + len(m)} for m in marks]
+    return {"id": id_, "text": text, "metaphors": metaphors, "meta": {"year": "1961"}}
+
+
+def test_only_words_get_the_models_labels():
+    text = "🔥 Prices\nsoared &amp; @shop https://example.org shut. !!!\n\n…\n\nAll calm."
+    drawn = draw_sentences([record("a", text, "soared"), record("b", "")], 10, 1)
+    labelled = [
+        [(word, label) for word, label in zip(s.words, s.labels, strict=True) if label is not None]
+        for s in drawn
+    ]
+    assert sorted(labelled) == [
+        [("All", 0), ("calm", 0)],
+        [("Prices", 0), ("soared", 1), ("shut", 0)],
+    ]
+    assert drawn[0].meta == {"id": "a", "meta": {"year": "1961"}}
+
+
+def test_every_sentence_is_as_likely_and_the_seed_fixes_the_draw():
+    book = " ".join(f"Page {n} ends here." for n in range(500))
+    records = [record("book", book), *(record("post", f"Post {n}", "Post") for n in range(500))]
+    drawn = draw_sentences(iter(records), 200, 1)
+    assert len({tuple(s.words) for s in drawn}) == 200
+    assert 80 < sum(s.meta["id"] == "book" for s in drawn) < 120
+    assert draw_sentences(records, 20, 1) == drawn[:20] != draw_sentences(records, 20, 2)
+
+
+def test_unknown_language():
+    with pytest.raises(AdmulError, match="'elvish'"):
+        draw_sentences([], 1, 1, "elvish")

@@ -23,8 +23,16 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def split_text(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Entry]:
-    text = _join(options.decoding.lines(stream, source.name), "", source)
-    yield text_entry(source, text, options)
+    lines = options.decoding.lines(stream, source.name)
+    if not options.lines:
+        yield text_entry(source, _join(lines, "", source), options)
+        return
+    n_read = 0
+    for number, line in enumerate(lines, 1):
+        n_read += len(line)
+        if line.strip():
+            arguments = (line.removesuffix("\n"), options.decoding, number)
+            yield Entry(source, _parse_line, arguments, len(line), source.share(n_read))
 
 
 def text_entry(source: Source, text: str, options: ReadOptions) -> Entry:
@@ -46,6 +54,11 @@ def _join(parts: Iterable[str], separator: str, source: Source) -> str:
 
 def _parse_text(source: Source, text: str, decoding: Decoding) -> Text:
     return Text(source.id, decoding.mend(text, source.name), repaired=BAD_BYTE in text)
+
+
+def _parse_line(source: Source, line: str, decoding: Decoding, number: int) -> Text:
+    text = decoding.mend(line, source.name, number)
+    return Text(source.row_id(number), text, repaired=BAD_BYTE in line)
 
 
 def _parse_docx(source: Source, data: bytes) -> Text:

@@ -7,13 +7,14 @@ a text is the slow part and needs nothing else, so a cluster shares it out and `
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
-
-from spacy.tokens import Doc
-from spacy.vocab import Vocab
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.decoding import UTF8, Decoding
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class ReadOptions:
     text_column: str | None = None
     id_column: str | None = None
     sheet: str | None = None
+    lines: bool = False
+    """Whether each line of a plain text is a text of its own."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,21 @@ class Source:
     id: str
     format: str
     path: Path | None = None
+    """The file on disk. All the members of a zip have the zip's path, so hash it only once."""
     size: int = 0
     """In bytes; 0 if it isn't known."""
     text: str | None = None
+    member: str | None = None
+    """Its path inside the zip, if it is in one."""
+    gzipped: bool = False
+
+    @property
+    def unpacked_path(self) -> Path | None:
+        """The path that it would have if it were unpacked, which is what `--name-pattern` reads."""
+        if self.path is None:
+            return None
+        path = self.path.with_suffix("") / self.member if self.member else self.path
+        return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
     def row_id(self, number: int) -> str:
         return f"{self.id}:{number}"
@@ -51,7 +66,7 @@ class Text:
     meta: dict[str, Any] = field(default_factory=dict)
     repaired: bool = False
     """Whether bad bytes were replaced."""
-    make_doc: Callable[[Vocab], Doc] | None = None
+    make_doc: "Callable[[Vocab], Doc] | None" = None
     """Set where the input has its own tokens."""
     conllu: str | None = None
     """The lines that a CoNLL-U sentence was read from."""

@@ -17,6 +17,7 @@ _SPLITTERS: dict[str, Callable[[IO[bytes], Source, ReadOptions], Iterator[Entry]
     "tsv": rows.split_table,
     "xlsx": rows.split_table,
     "jsonl": rows.split_json_lines,
+    "json": rows.split_json_lines,
     "parquet": rows.split_parquet,
     "conllu": treebank.split,
     "spacy": stored_docs.split,

@@ -1,32 +1,38 @@
 """From the paths that the user typed to the files to read."""
 
 import logging
-import os
 import stat
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.folders import PARTIAL_SUFFIX as PARTIAL_SUFFIX
+from spacy_admul.files.folders import RUN_SUFFIX, beside, walk
 from spacy_admul.files.problems import require_extra
 from spacy_admul.files.values import valid_text
 from spacy_admul.reading.entries import Source
 
 logger = logging.getLogger(__name__)
 
-FORMATS = ("text", "csv", "tsv", "xlsx", "jsonl", "parquet", "docx", "pdf", "conllu", "spacy")
+FORMATS = (
+    "text",
+    "csv",
+    "tsv",
+    "xlsx",
+    "jsonl",
+    "json",
+    "parquet",
+    "docx",
+    "pdf",
+    "conllu",
+    "spacy",
+)
 _BY_SUFFIX = {f".{name}": name for name in FORMATS} | {
     ".txt": "text",
     ".md": "text",
     ".ndjson": "jsonl",
 }
-# What `predict` keeps beside an output: its settings, and its work so far.
-RUN_SUFFIX = ".run.json"
-PARTIAL_SUFFIX = ".partial"
-
-
-def beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
 
 
 def find_sources(
@@ -82,12 +88,12 @@ def _file(path: Path, relative: str, file_format: str) -> Source:
 
 def _in_folder(folder: Path, input_format: str | None, exclude: Collection[Path]) -> list[Source]:
     sources, left_out = [], []
-    for path in _walk(folder):
+    for path in walk(folder):
         if any(path.name == other.name and path.samefile(other) for other in exclude):
             continue
         relative = path.relative_to(folder).as_posix()
         found = input_format or _BY_SUFFIX.get(path.suffix.lower())
-        if found and path.is_file() and not beside(path, RUN_SUFFIX).exists():
+        if found and (input_format or found != "json") and not beside(path, RUN_SUFFIX).exists():
             sources.append(_file(path, relative, found))
         else:
             left_out.append(relative)
@@ -99,15 +105,3 @@ def _in_folder(folder: Path, input_format: str | None, exclude: Collection[Path]
     if not sources:
         raise AdmulError(f"{folder} holds no file that ends in {', '.join(sorted(_BY_SUFFIX))}.")
     return sources
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for name in sorted(os.listdir(folder)):
-        # Hidden files, Office's lock files, the Mac's litter in archives, and our own.
-        if name.startswith((".", "~$", "__MACOSX")) or name.endswith((RUN_SUFFIX, PARTIAL_SUFFIX)):
-            continue
-        path = folder / name
-        if path.is_dir() and not path.is_symlink():
-            yield from _walk(path)
-        else:
-            yield path

@@ -1,14 +1,13 @@
 """A list of idioms: a table with a column "Idiom", such as SLIDE, or one idiom a line."""
 
 import os
-from itertools import islice
 from pathlib import Path
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.decoding import BAD_BYTE, UTF8
 from spacy_admul.places import LOCAL_COPIES, cache_folder
 from spacy_admul.tables.delimited import read_rows
-from spacy_admul.tables.header import SAMPLE_ROWS, column_key, has_name
+from spacy_admul.tables.header import SAMPLE_ROWS, column_key, find_header, has_name
 
 _COLUMN_NAMES = ("idiom", "idioms")
 _SLIDE = Path("slide", "slide.tsv")
@@ -48,13 +47,9 @@ def read_lexicon(path: Path) -> list[str]:
 def _idiom_column(path: Path) -> list[str] | None:
     with path.open("rb") as stream:
         rows = list(read_rows(stream, str(path), "\t", _COLUMN_NAMES, UTF8))
-    named = [
-        i for i, row in enumerate(islice(rows, SAMPLE_ROWS)) if has_name(row.cells, _COLUMN_NAMES)
-    ]
-    if not named:
+    header = find_header([row.cells for row in rows[:SAMPLE_ROWS]], _COLUMN_NAMES)
+    if header is None or not has_name(rows[header].cells, _COLUMN_NAMES):
         return None
-    # A title may say "Idioms" too, but the header is wider.
-    header = max(named, key=lambda i: (sum(map(bool, rows[i].cells)), i))
     column = next(
         i for i, cell in enumerate(rows[header].cells) if column_key(cell) in _COLUMN_NAMES
     )

@@ -2,9 +2,11 @@
 
 import re
 import string
+import unicodedata
 from pathlib import Path, PurePosixPath
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import note
 from spacy_admul.files.decoding import Decoding
 from spacy_admul.files.values import valid_text
 from spacy_admul.reading.entries import Source, Text
@@ -40,20 +42,29 @@ class MetaTable:
         for row in table.rows:
             columns = dict(zip(table.header, row.cells, strict=True))
             key = _key(columns.pop(key_name))
-            if key and self._rows.setdefault(key, columns) != columns:
+            if not key:
+                note("row", "of --meta left out for having no id", f"{path}, line {row.line}")
+            elif self._rows.setdefault(key, columns) != columns:
                 raise AdmulError(f"{path}, line {row.line}: an earlier row has the id {key!r} too.")
 
     def find(self, text: Text, source: Source) -> dict[str, str] | None:
         """A whole file is also found without its extension, its folders, or both."""
         keys = [text.id]
         if text.id == source.id:
-            path = PurePosixPath(text.id)
-            keys += [str(path.with_suffix("")), path.name, path.stem]
+            path = PurePosixPath(text.id.removesuffix(".gz"))
+            keys += [
+                PurePosixPath(text.id).name,
+                str(path),
+                str(path.with_suffix("")),
+                path.name,
+                path.stem,
+            ]
         return next((self._rows[key] for key in map(_key, keys) if key in self._rows), None)
 
 
 def _key(identifier: str) -> str:
-    return identifier.strip().replace("\\", "/")
+    # A Mac may store the "é" of a file's name as two characters, where a table has one.
+    return unicodedata.normalize("NFC", identifier).strip().replace("\\", "/")
 
 
 class NamePattern:
@@ -62,7 +73,7 @@ class NamePattern:
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
         try:
-            parts = list(string.Formatter().parse(pattern))
+            parts = list(string.Formatter().parse(unicodedata.normalize("NFC", pattern)))
         except ValueError as error:
             raise AdmulError(f"--name-pattern: {error}. {_PATTERN_HELP}") from None
         self._names = [name for _, name, _, _ in parts if name is not None]
@@ -80,12 +91,13 @@ class NamePattern:
         ]
 
     def read(self, source: Source) -> dict[str, str]:
-        if source.path is None:
+        if source.unpacked_path is None:
             raise AdmulError("--name-pattern reads the paths of files, and this input has none.")
-        path = source.path.absolute()
+        path = source.unpacked_path.absolute()
         if not self.pattern.endswith(path.suffix):
             path = path.with_suffix("")
         tail = valid_text("/".join(path.parts[-1 - self.pattern.count("/") :]))
+        tail = unicodedata.normalize("NFC", tail)
         shortest, longest = (reading.fullmatch(tail) for reading in self._readings)
         if not (shortest and longest):
             raise AdmulError(f"{source.name} doesn't fit --name-pattern {self.pattern!r}.")

@@ -1,6 +1,5 @@
 """CSV, TSV and Excel tables as people save them: a header, and rows of strings."""
 
-import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -8,11 +7,11 @@ from pathlib import Path
 from typing import IO
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import note
 from spacy_admul.files.decoding import UTF8, Decoding
-from spacy_admul.tables import delimited
-from spacy_admul.tables.header import SAMPLE_ROWS, Row, column_key, extent, find_header
-
-logger = logging.getLogger(__name__)
+from spacy_admul.tables import delimited, surveys
+from spacy_admul.tables.body import UNCOMPUTED, Body
+from spacy_admul.tables.header import SAMPLE_ROWS, Row, column_key, extent, find_header, is_data
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -40,8 +39,13 @@ def read_table(
         with path.open("rb") as stream:
             yield from read_grid(stream, str(path), suffix, names, decoding, sheet)
 
+    def checked(row: Row) -> Row:
+        if row.repaired:
+            note("row", "with bad bytes replaced", f"{path}, line {row.line}")
+        return _whole(row, str(path))
+
     table = to_table(rows(), str(path), names)
-    return Table(table.header, map(_unbroken, table.rows))
+    return Table(table.header, map(checked, table.rows))
 
 
 def read_grid(
@@ -51,12 +55,15 @@ def read_grid(
     names: Collection[str],
     decoding: Decoding,
     sheet: str | None,
+    size: int = 0,
 ) -> Iterator[Row]:
+    """Every row, titles and empty ones too. `size`, in bytes, serves only to report progress."""
     if suffix == ".xlsx":
         from spacy_admul.tables import workbook
 
         return workbook.read_rows(stream, name, sheet, names)
-    return delimited.read_rows(stream, name, "\t" if suffix == ".tsv" else ",", names, decoding)
+    separator = "\t" if suffix == ".tsv" else ","
+    return delimited.read_rows(stream, name, separator, names, decoding, size)
 
 
 def to_table(
@@ -64,24 +71,54 @@ def to_table(
 ) -> Table:
     """Find the header. Broken rows are passed on, with their `problem` set.
 
-    Unless `ragged`, a short row gets a warning, or is broken if it lacks a column among `names`.
+    Unless `ragged`, a short line is counted, or is broken if it lacks a column among `names`.
     """
     sample = list(islice(rows, SAMPLE_ROWS))
-    at = find_header([row.cells for row in sample], names)
-    for row in sample if at is None else sample[: at + 1]:
-        _unbroken(row)
-    if at is None:
-        raise AdmulError(f"{name} is empty: a table needs a header row.")
-    titles, body = sample[at].cells, sample[at + 1 :]
+    at, first = _header_and_first_row(sample, name, names)
+    titles, below = sample[at].cells, sample[first:]
+    if sample[at].in_sheet:
+        # A sheet's rows end at their last filled cell, the header's too.
+        titles = titles + [""] * (max(extent(row.cells) for row in sample[at:]) - len(titles))
     kept = [
         i
         for i, title in enumerate(titles)
-        if title.strip() or any("".join(row.cells[i : i + 1]).strip() for row in body)
+        if title.strip() or any("".join(row.cells[i : i + 1]).strip() for row in below)
     ]
     header = distinct(titles[i].strip() or f"column {i + 1}" for i in kept)
     keys = {column_key(wanted) for wanted in names}
     needed = [i + 1 for i, title in enumerate(titles) if column_key(title) in keys and not ragged]
-    return Table(header, _aligned(chain(body, rows), name, kept, max(needed, default=0)))
+    body = Body(name, titles, kept, shortest=max(needed, default=0))
+    return Table(header, body.align(chain(below, rows)))
+
+
+def _header_and_first_row(sample: list[Row], name: str, names: Collection[str]) -> tuple[int, int]:
+    grid = [row.cells for row in sample]
+    at = find_header(grid, names)
+    for row in sample if at is None else sample[: at + 1]:
+        if row.problem:
+            raise AdmulError(row.problem)
+    if at is None:
+        raise AdmulError(f"{name} is empty: a table needs a header row.")
+    place = f"{name}, line {_whole(sample[at], name).line}"
+    if is_data(grid, at, names):
+        raise AdmulError(
+            f"{place} looks like data, and no header stands above it. Add a first row that names "
+            "the columns."
+        )
+    titles = [row for row in sample[:at] if extent(row.cells)]
+    if titles:
+        note("row", "passed over above the header", f"{name}, line {titles[0].line}", len(titles))
+    extra = surveys.extra_header_rows(grid, at)
+    note("row", "passed over as part of a survey's header", name, len(extra))
+    return at, max(extra, default=at) + 1
+
+
+def _whole(row: Row, name: str) -> Row:
+    if row.problem:
+        raise AdmulError(row.problem)
+    if row.uncomputed:
+        raise AdmulError(f"{name}, line {row.line}: {UNCOMPUTED}")
+    return row
 
 
 def find_column(
@@ -132,35 +169,3 @@ def distinct(names: Iterable[str]) -> list[str]:
             unique = f"{name} ({count})"
         seen[unique] = None
     return list(seen)
-
-
-def _unbroken(row: Row) -> Row:
-    if row.problem:
-        raise AdmulError(row.problem)
-    return row
-
-
-def _aligned(rows: Iterable[Row], name: str, kept: list[int], shortest: int) -> Iterator[Row]:
-    width = kept[-1] + 1
-    dropped = sorted(set(range(width)).difference(kept))
-    warn_if_short = shortest > 0
-    for row in rows:
-        cells = row.cells
-        filled = extent(cells)
-        if row.problem or (filled and len(cells) == width == len(kept)):
-            yield row
-        elif filled:
-            padded = cells + [""] * (width - len(cells))
-            if filled > width or len(cells) < shortest or any(padded[i].strip() for i in dropped):
-                yield row._replace(
-                    problem=f"{name}, line {row.line}: the row doesn't line up with the header "
-                    f"(cells: {len(cells)}, columns: {len(kept)})."
-                )
-                continue
-            if warn_if_short and len(cells) < width:
-                warn_if_short = False
-                logger.warning(
-                    f"{name}, line {row.line}: the row has fewer cells than the header. Here and "
-                    "below, such rows are read as ending in blank cells."
-                )
-            yield row._replace(cells=[padded[i] for i in kept])

@@ -1,51 +1,145 @@
-"""What `--by` means: a column's values, or the year, month or day of its dates."""
+"""What `--by` means: a column's values, or the periods of its dates."""
 
 import re
-from collections.abc import Mapping, Sequence
-from datetime import date, datetime
-from typing import Any
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from dateutil import parser
-
+from spacy_admul.analysis.dates import ORDERS, PERIOD, is_short_compact, read_periods
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import note
 from spacy_admul.files.values import as_text
 
-_PERIOD_LENGTHS = {"year": 4, "month": 7, "day": 10}
-_ORDERS = ("mdy", "dmy")
-_BY_DATE = re.compile(r"(.+?):(year|month|day)(?::(mdy|dmy))?", re.IGNORECASE)
-_NUMERIC_DATE = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})(?!\d)")
-# A part that a date leaves out shows as a difference between the two results.
-_DEFAULT_DATES = (datetime(2000, 1, 1), datetime(2004, 3, 3))
+_BY_DATE = re.compile(rf"(.+?):({PERIOD})(?::(mdy|dmy))?", re.IGNORECASE)
+_DATE_ADVICE = "Write dates like 2024-01-31."
 
-# One value read month first and day first; None where that reading is impossible.
-Readings = tuple[str | None, str | None]
-Key = tuple[Readings, ...]
+Key = tuple[str, ...]
+
+
+class GroupColumn:
+    """One `--by`. A cell's group depends on the other cells, as when 13/02/2024 shows that
+    01/02/2024 is in February, so the column is read whole."""
+
+    def __init__(self, spec: str) -> None:
+        self.spec = spec
+        match = _BY_DATE.fullmatch(spec.strip())
+        self.name = match[1].strip() if match else spec.strip()
+        self.period = match[2].lower() if match else None
+        self._order = match[3].lower() if match and match[3] else None
+
+    def find(self, names: Collection[str]) -> str | None:
+        alike = (name for name in names if folded(name) == folded(self.name))
+        return self.name if self.name in names else next(alike, None)
+
+    def require(self, names: Collection[str], option: str = "--by") -> str:
+        if (name := self.find(names)) is None:
+            hint = " Dates are binned by day, month, year, decade or a number, as in date:5years."
+            raise AdmulError(
+                f"There is no column '{self.name}' for {option}. "
+                f"The columns are: {', '.join(names)}.{hint if ':' in self.name else ''}"
+            )
+        return name
+
+    def labels(self, cells: Sequence[str], ids: Sequence[str]) -> list[str]:
+        """The group of each cell; "" is the empty group."""
+        counts = Counter(cells)
+        if self.period:
+            labels = self._periods(counts, dict(zip(cells[::-1], ids[::-1], strict=True)))
+        else:
+            # Ids such as YouTube's differ in case alone.
+            labels = {c: c for c in counts} if folded(self.name) == "id" else self._values(counts)
+        return [labels[cell] for cell in cells]
+
+    def _values(self, counts: Counter[str]) -> dict[str, str]:
+        """Values that differ only in case, spacing or Unicode form take the commonest spelling."""
+        spellings: dict[str, str] = {}
+        labels = {}
+        for cell, count in counts.most_common():
+            own = unicodedata.normalize("NFC", " ".join(cell.split()))
+            label = labels[cell] = spellings.setdefault(own.casefold(), own)
+            if label != own:
+                reason = f"grouped under another spelling in column '{self.name}'"
+                note("text", reason, f"'{own}' as '{label}'", count)
+        return labels
+
+    def _periods(self, counts: Counter[str], ids: Mapping[str, str]) -> dict[str, str]:
+        assert self.period
+        readings = {cell: read_periods(cell.strip(), self.period) for cell in counts}
+        order = ORDERS.index(self._settled_order(readings, ids))
+        labels = {cell: pair[order] or pair[1 - order] or "" for cell, pair in readings.items()}
+        unread = [cell for cell, label in labels.items() if not label and cell.strip()]
+        lacking = f"a date with a {self.period if self.period in ('day', 'month') else 'year'}"
+        # Among dates like 210315, the date 200105 would pass for May 2001.
+        wrong = list(filter(is_short_compact, unread)) if any(labels.values()) else unread
+        if wrong:
+            raise AdmulError(
+                f"Column '{self.name}' has {_place(wrong[0], ids)}, which isn't {lacking}. "
+                + _DATE_ADVICE
+            )
+        for cell in unread:
+            reason = f"put in the empty group, as column '{self.name}' isn't {lacking}"
+            note("text", reason, f"'{cell}', id {ids[cell]}", counts[cell])
+        return labels
+
+    def _settled_order(
+        self, readings: Mapping[str, tuple[str | None, str | None]], ids: Mapping[str, str]
+    ) -> str:
+        ruled_out: dict[str, str] = {}
+        unclear = ""
+        for cell, (month_first, day_first) in readings.items():
+            if month_first and day_first and month_first != day_first:
+                unclear = unclear or _place(cell, ids)
+            elif month_first != day_first:
+                ruled_out.setdefault("dmy" if month_first else "mdy", _place(cell, ids))
+        if self._order in ruled_out:
+            raise AdmulError(
+                f"Column '{self.name}' has {ruled_out[self._order]}, which isn't a date in the "
+                f"order {self._order}. {_DATE_ADVICE}"
+            )
+        if self._order or not unclear or len(ruled_out) == 1:
+            return self._order or ("dmy" if "mdy" in ruled_out else "mdy")
+        problem = f"In column '{self.name}', {unclear} could be day first or month first"
+        if ruled_out:
+            both = " and ".join(ruled_out.values())
+            raise AdmulError(f"{problem}, and the column has both: {both}. {_DATE_ADVICE}")
+        option = f"--by {self.name}:{self.period}"
+        raise AdmulError(f"{problem}. Say which, with {option}:dmy or {option}:mdy.")
 
 
 class Grouping:
-    """Sorts documents into groups, in one pass.
-
-    Whether 01/02/2024 is in January can depend on a later row. So take every document's `key`
-    first, and then ask for each key's `values`.
-    """
+    """Sorts documents into groups. Take every document's `key` first, and then ask for each
+    key's `values`."""
 
     def __init__(self, by: Sequence[str]) -> None:
-        self._columns = [_grouping_column(spec) for spec in by]
+        self._columns = [GroupColumn(spec) for spec in by]
+        self._names = {"id": None}
+        self._ids: list[str] = []
+        self._keys: list[Key] = []
+        self._values: dict[Key, Key] = {}
 
-    def key(self, doc_id: str, meta: Mapping[str, Any]) -> Key:
-        return tuple(column.read({"id": doc_id, **meta}, doc_id) for column in self._columns)
+    def key(self, doc_id: str, meta: Mapping[str, object]) -> Key:
+        row = {"id": doc_id, **meta}
+        self._names.update(dict.fromkeys(meta))
+        key = tuple(as_text(row.get(column.find(row) or "")) for column in self._columns)
+        self._ids.append(doc_id)
+        self._keys.append(key)
+        return key
 
-    def check_columns(self) -> None:
-        """Refuse a column that no document so far has had."""
-        for column in self._columns:
-            column.check_found()
+    def values(self, key: Key) -> Key:
+        if key and key not in self._values:
+            labels = []
+            for column, cells in zip(self._columns, zip(*self._keys, strict=True), strict=True):
+                column.require(self._names)
+                labels.append(column.labels(cells, self._ids))
+            self._values = dict(zip(self._keys, zip(*labels, strict=True), strict=True))
+        return key and self._values[key]
 
-    def values(self, key: Key) -> tuple[str, ...]:
-        self.check_columns()
-        return tuple(c.settle(readings) for c, readings in zip(self._columns, key, strict=True))
+
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip().casefold())
 
 
-def natural_order(values: Sequence[str]) -> list[list[tuple[int, str]]]:
+def natural_order(values: Iterable[str]) -> list[list[tuple[int, str]]]:
     """A sort key that puts 9 before 10."""
     return [
         [
@@ -56,108 +150,5 @@ def natural_order(values: Sequence[str]) -> list[list[tuple[int, str]]]:
     ]
 
 
-class _Column:
-    def __init__(self, name: str) -> None:
-        self.name = name.strip()
-        self._found = False
-        self._others: dict[str, None] = {}
-
-    def read(self, row: Mapping[str, Any], doc_id: str) -> Readings:
-        value = self._cell(row)
-        return value, value
-
-    def settle(self, readings: Readings) -> str:
-        return readings[0] or ""
-
-    def check_found(self) -> None:
-        if not self._found:
-            raise AdmulError(
-                f"There is no column '{self.name}' to group by. "
-                f"The columns are: {', '.join(self._others)}."
-            )
-
-    def _cell(self, row: Mapping[str, Any]) -> str:
-        wanted = self.name.casefold()
-        alike = (name for name in row if name.strip().casefold() == wanted)
-        name = self.name if self.name in row else next(alike, None)
-        if name is None:
-            self._others.update(dict.fromkeys(row))
-            return ""
-        self._found = True
-        return as_text(row[name]).strip()
-
-
-class _DateColumn(_Column):
-    def __init__(self, name: str, period: str, order: str | None) -> None:
-        super().__init__(name)
-        self._period = period
-        self._given_order = order
-        # For each order that a value has ruled out, that value.
-        self._ruled_out: dict[str, str] = {}
-        self._ambiguous = ""
-
-    def read(self, row: Mapping[str, Any], doc_id: str) -> Readings:
-        value = self._cell(row)
-        if not value:
-            return "", ""
-        if numeric := _NUMERIC_DATE.match(value):
-            month_first, day_first = (
-                _numeric_period(numeric, self._period, self._given_order or order)
-                for order in _ORDERS
-            )
-        else:
-            month_first = day_first = _written_period(value, self._period)
-        place = f"'{value}' (id {doc_id})"
-        if month_first is None and day_first is None:
-            raise AdmulError(
-                f"Column '{self.name}' has {place}, which isn't a date with a {self._period}"
-                f"{f' in the order {self._given_order}' if self._given_order else ''}. "
-                "Write dates like 2024-01-31."
-            )
-        if month_first is None or day_first is None:
-            self._ruled_out.setdefault("mdy" if month_first is None else "dmy", place)
-        elif month_first != day_first:
-            self._ambiguous = self._ambiguous or place
-        return month_first, day_first
-
-    def settle(self, readings: Readings) -> str:
-        month_first, day_first = readings
-        if month_first is None or day_first is None or month_first == day_first:
-            return month_first or day_first or ""
-        if len(self._ruled_out) == 1:
-            return day_first if "mdy" in self._ruled_out else month_first
-        unclear = f"In column '{self.name}', {self._ambiguous} could be day first or month first"
-        if self._ruled_out:
-            raise AdmulError(
-                f"{unclear}, and the column has both: {' and '.join(self._ruled_out.values())}. "
-                "Write dates like 2024-01-31."
-            )
-        option = f"--by {self.name}:{self._period}"
-        raise AdmulError(f"{unclear}. Say which, with {option}:dmy or {option}:mdy.")
-
-
-def _grouping_column(spec: str) -> _Column:
-    if match := _BY_DATE.fullmatch(spec.strip()):
-        return _DateColumn(match[1], match[2].lower(), match[3] and match[3].lower())
-    return _Column(spec)
-
-
-def _numeric_period(numeric: re.Match[str], period: str, order: str) -> str | None:
-    """dateutil would swap an impossible day and month without a word, so it doesn't get these."""
-    parts = dict(zip(order, map(int, numeric.groups()), strict=True))
-    if len(numeric[3]) == 2:
-        this_year = date.today().year
-        parts["y"] = this_year - (this_year - parts["y"]) % 100
-    try:
-        return date(parts["y"], parts["m"], parts["d"]).isoformat()[: _PERIOD_LENGTHS[period]]
-    except ValueError:
-        return None
-
-
-def _written_period(value: str, period: str) -> str | None:
-    try:
-        dates = [parser.parse(value, default=default, ignoretz=True) for default in _DEFAULT_DATES]
-    except (ValueError, OverflowError):
-        return None
-    first, second = (found.isoformat()[: _PERIOD_LENGTHS[period]] for found in dates)
-    return first if first == second else None
+def _place(cell: str, ids: Mapping[str, str]) -> str:
+    return f"'{cell}' (id {ids[cell]})"

@@ -1,4 +1,4 @@
-"""Metaphors per 1,000 words, with intervals that resample documents."""
+"""One rate with its interval, from counts by document."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,13 +8,9 @@ from typing import Any
 import numpy as np
 
 from spacy_admul.analysis.grouping import Grouping, Key, natural_order
+from spacy_admul.analysis.intervals import proportions
 
-MIN_DOCS_FOR_INTERVAL = 5
-_RESAMPLES = 2000
-_SEED = 0
-_CELLS_AT_ONCE = 1_000_000
-
-# How many documents have each pair of counts (words, metaphors). A million posts have few pairs.
+# How many documents have each pair of counts (words, metaphors).
 Tally = Counter[tuple[int, float]]
 
 
@@ -29,10 +25,13 @@ class Rate:
 
     @classmethod
     def of(cls, tally: Tally) -> "Rate":
-        n_words = sum(words * docs for (words, _), docs in tally.items())
-        n_metaphors = sum(metaphors * docs for (_, metaphors), docs in tally.items())
-        per_1000 = round(1000 * n_metaphors / n_words, 2) if n_words else None
-        return cls(tally.total(), n_words, n_metaphors, per_1000, *_interval(tally))
+        words, metaphors = np.array(sorted(tally.elements())).reshape(-1, 2).T
+        figures = [1000 * share.item() for share in proportions(metaphors[:, None], words)]
+        rounded = (None if np.isnan(figure) else round(figure, 2) for figure in figures)
+        return cls(len(words), int(words.sum()), metaphors.sum().item(), *rounded)
+
+
+MIN_DOCS_FOR_INTERVAL = 5
 
 
 @dataclass(frozen=True)
@@ -65,24 +64,3 @@ class GroupRates:
             Group(values, Rate.of(sum((self._tallies[t] for t in tickets), Counter())), tickets)
             for values, tickets in sorted(members.items(), key=lambda item: natural_order(item[0]))
         ]
-
-
-def _interval(tally: Tally) -> tuple[float | None, float | None]:
-    """The 95% percentile bootstrap interval. It doesn't depend on the documents' order."""
-    pairs = sorted(pair for pair in tally if pair[0])
-    frequencies = np.array([tally[pair] for pair in pairs])
-    n_docs = frequencies.sum()
-    if n_docs < MIN_DOCS_FOR_INTERVAL:
-        return None, None
-    generator = np.random.default_rng(_SEED)
-    step = max(1, _CELLS_AT_ONCE // len(pairs))
-    # Drawing how often each pair comes up is resampling the documents, without holding them.
-    words, metaphors = np.concatenate(
-        [
-            generator.multinomial(n_docs, frequencies / n_docs, min(step, _RESAMPLES - done))
-            @ np.array(pairs)
-            for done in range(0, _RESAMPLES, step)
-        ]
-    ).T
-    low, high = np.percentile(1000 * metaphors / words, [2.5, 97.5]).tolist()
-    return round(low, 2), round(high, 2)

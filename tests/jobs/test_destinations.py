@@ -77,8 +77,9 @@ def test_the_concordance(predict, write):
         "end": 26,
         "meta_Score": 5,
         "reply_to": "1000000000000000001",
+        **dict.fromkeys(["vividness", "vivid", "metaphor_domain"]),
     }
-    as_csv = {key: str(x) for key, x in expected.items()} | {"left_context": "'=Café prices"}
+    as_csv = {key: str(x or "") for key, x in expected.items()} | {"left_context": "'=Café prices"}
     assert read_csv("out.csv") == [as_csv]
     predict("a.jsonl", "-o", "out.xlsx")
     header, row = openpyxl.load_workbook("out.xlsx").active.values

@@ -1,0 +1,119 @@
+"""What a comparison may reassign: whole units, or the pieces of a unit that spans groups."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from spacy_admul.analysis.counting import numbered
+from spacy_admul.analysis.intervals import summed
+from spacy_admul.analysis.permutation import Design
+
+# Beyond this many whole units, they too are reassigned in bundles.
+_MAX_SINGLE_UNITS = 1500
+_MAX_BUNDLES = 100
+_MIN_TURNS, _MAX_TURNS = 12, 40
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Texts or sentences that have words, each in the group or in the rest."""
+
+    member: np.ndarray
+    unit: np.ndarray
+    stratum: np.ndarray
+    words: np.ndarray
+    counts: sparse.csr_array
+
+    def __getitem__(self, chosen: np.ndarray) -> "Pieces":
+        return self if chosen.all() else Pieces(*(part[chosen] for part in vars(self).values()))
+
+
+def design_for(pieces: Pieces, generator: np.random.Generator, *, whole: bool) -> Design | None:
+    """None if nothing can be reassigned. Units that lie on one side count only if `whole`."""
+    n_members = np.bincount(pieces.unit, pieces.member)
+    spans = ((n_members > 0) & (n_members < np.bincount(pieces.unit)))[pieces.unit]
+    parts = []
+    if spans.any():
+        inner = pieces[spans]
+        unit = numbered(inner.unit)[0]
+        bundle = generator.permutation(unit.max() + 1)[unit] % _MAX_BUNDLES
+        parts.append(_turned(inner, numbered(unit, inner.stratum)[0], bundle, generator))
+    if whole and not spans.all():
+        parts.append(_between(pieces[~spans], generator))
+    if len(parts) < 2:
+        return parts[0] if parts else None
+    within, between = parts
+    return Design(
+        np.concatenate([within.block, between.block + within.block.max() + 1]),
+        np.concatenate([within.member, between.member]),
+        np.concatenate([within.words, between.words]),
+        np.concatenate([within.residuals, between.residuals]),
+    )
+
+
+def _between(pieces: Pieces, generator: np.random.Generator) -> Design:
+    """A unit with text in several strata is reassigned in the one that has most of its words."""
+    unit, first = numbered(pieces.unit)
+    gather, member = summed(unit, len(first)), pieces.member[first]
+    stratum = numbered(pieces.stratum)[0]
+    spread = sparse.csr_array((pieces.words.astype(float), (unit, stratum)))
+    by_stratum = summed(stratum, spread.shape[1], 1 / spread.sum(axis=0)[stratum])
+    stratum_rates = by_stratum @ pieces.counts
+    block = numbered(spread.argmax(axis=1) if spread.shape[1] > 1 else 0 * first)[0]
+    words, counts = spread.sum(axis=1), gather @ pieces.counts
+    if len(first) <= _MAX_SINGLE_UNITS:
+        residuals = (counts - spread @ stratum_rates).toarray()
+        in_block = summed(block, block.max() + 1)
+        residuals -= words[:, None] * (in_block @ residuals / (in_block @ words)[:, None])[block]
+        return Design(block, member, words, residuals)
+    # Each block is dealt into hands with like shares of members, and each hand goes to a bundle.
+    n_members = np.bincount(block, member).astype(int)
+    n_hands = np.clip(np.minimum(n_members, np.bincount(block) - n_members), 1, _MAX_BUNDLES)
+    hand = numbered(block, _places(block, member, generator) % n_hands[block])[0]
+    units = Pieces(member, np.arange(len(first)), block, words, counts)
+    return _turned(units, hand, hand % _MAX_BUNDLES, generator, (spread, stratum_rates))
+
+
+def _turned(
+    pieces: Pieces,
+    ring: np.ndarray,
+    bundle: np.ndarray,
+    generator: np.random.Generator,
+    expected: tuple[sparse.csr_array, sparse.csr_array] | None = None,
+) -> Design:
+    """Reassignment within rings, at a cost that doesn't grow with the number of permutations.
+
+    The pieces of a ring stand in a circle, in random order but with the members together. Turning
+    the circle by equal steps gives assignments that are all as likely as the real one. A bundle's
+    rings turn together, making a block with a row for each turn. The first is the real one.
+    """
+    n_bundles = bundle.max() + 1
+    n_turns = int(np.clip(_MAX_SINGLE_UNITS // n_bundles, _MIN_TURNS, _MAX_TURNS))
+    place = _places(ring, pieces.member, generator)
+    size, n_members = np.bincount(ring), np.bincount(ring, pieces.member)[ring]
+    ring_words, phase = np.bincount(ring, pieces.words), generator.integers(n_turns, size=len(size))
+    gather = summed(bundle, n_bundles)
+    residuals = np.empty((n_bundles, n_turns, pieces.counts.shape[1]), np.float32)
+    for turn in range(n_turns):
+        member = (place + ((turn * size + phase) // n_turns)[ring]) % size[ring] < n_members
+        share = np.bincount(ring, member * pieces.words) / ring_words
+        gather.data = (member - share[ring])[gather.indices]
+        found = gather @ pieces.counts
+        if expected and expected[0].shape[1] > 1:
+            found -= gather @ expected[0] @ expected[1]
+        residuals[:, turn] = found.toarray()
+    residuals -= residuals.mean(axis=1, keepdims=True)
+    block = np.repeat(np.arange(n_bundles), n_turns)
+    words = np.bincount(bundle, pieces.words)[block] / n_turns
+    is_real = np.arange(len(block)) % n_turns == 0
+    return Design(block, is_real, words, residuals.reshape(len(block), -1))
+
+
+def _places(ring: np.ndarray, member: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+    """Each piece's place in its ring: random, but with the members first."""
+    order = np.argsort(2.0 * ring + ~member + generator.random(len(ring)))
+    size = np.bincount(ring)
+    places = np.empty(len(ring), np.int64)
+    places[order] = np.arange(len(ring)) - (np.cumsum(size) - size)[ring[order]]
+    return places

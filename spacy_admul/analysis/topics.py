@@ -1,0 +1,47 @@
+"""What `--about` means: the sentences that have one of a topic's terms."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import polars as pl
+
+from spacy_admul.analysis.corpus import Corpus
+
+# Addresses and HTML tags hold no words. Python and Polars read these two patterns alike.
+NOT_PROSE = r"https?://\S+|www\.\S+|</?[a-zA-Z][^<>]*>"
+UNSPACED_SCRIPT = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
+_IN_WORD = r"\p{L}\p{N}\p{M}"
+
+
+def find_topics(corpus: Corpus, topics: Mapping[str, Sequence[str]]) -> dict[str, np.ndarray]:
+    """For each topic, whether each of the corpus's sentences is about it."""
+    if not topics:
+        return {}
+    patterns = {name: "(?i)" + "|".join(map(_pattern, terms)) for name, terms in topics.items()}
+    found: dict[str, list[np.ndarray]] = {name: [np.zeros(0, bool)] for name in topics}
+    for part, texts in corpus.with_texts(corpus.require_sentences("--about")):
+        cuts = zip(texts, part["start"].to_list(), part["end"].to_list(), strict=True)
+        sentences = pl.Series([_plain(text[start:end]) for text, start, end in cuts])
+        sentences = sentences.str.replace_all(NOT_PROSE, " ")
+        for name, pattern in patterns.items():
+            found[name].append(sentences.str.contains(pattern).to_numpy())
+    return {name: np.concatenate(parts) for name, parts in found.items()}
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", text).replace("’", "'").replace("\xad", "")
+
+
+def _pattern(term: str) -> str:
+    term = _plain(term)
+    words = [
+        pl.escape_regex(word.removesuffix("*")) + f"[{_IN_WORD}]*" * word.endswith("*")
+        for word in term.split()
+    ]
+    before = "" if re.match(UNSPACED_SCRIPT, term[0]) else f"(?:^|[^{_IN_WORD}])"
+    after = "" if re.match(UNSPACED_SCRIPT, term[-1]) else f"(?:$|[^{_IN_WORD}])"
+    return before + r"[\s\-]+".join(words) + after

@@ -1,0 +1,48 @@
+import re
+
+import pytest
+
+DOMAINS = {"attack": "WAR", "fight": "WAR", "soar": "HEIGHT", "flood": "WATER", "in": ""}
+
+
+def make_record(id_, marked, **meta):
+    """A record of a text in which *this* is a vivid metaphor, and _this_ one that isn't vivid."""
+    text = re.sub(r"[*_]", "", marked)
+    sentences = [
+        [*found.span(), len(re.findall(r"\w+", found[0]))]
+        for found in re.finditer(r"\S[^.]*\.?", text)
+    ]
+    metaphors = []
+    for n, found in enumerate(re.finditer(r"([*_])(\w+)\1", marked)):
+        start, word, vivid = found.start() - 2 * n, found[2], found[1] == "*"
+        lemma = re.sub("(ed|s)$", "", word.lower())
+        metaphors.append(
+            {
+                "start": start,
+                "end": start + len(word),
+                "text": word,
+                "lemma": lemma,
+                "pos": "ADP" if lemma == "in" else "VERB",
+                "score": 0.9,
+                "novelty": 0.25,
+                "sentence": next(s[:2] for s in sentences if s[0] <= start < s[1]),
+                "vividness": 0.8 if vivid else 0.1,
+                "vivid": vivid,
+                "domain": DOMAINS.get(lemma, "OTHER"),
+            }
+        )
+    return {
+        "id": id_,
+        "text": text,
+        "lang": "en",
+        "n_words": sum(sentence[2] for sentence in sentences),
+        "n_metaphors": len(metaphors),
+        "metaphors": metaphors,
+        "sentences": sentences,
+        "meta": meta,
+    }
+
+
+@pytest.fixture(scope="session")
+def record():
+    return make_record

@@ -1,59 +1,108 @@
-"""Files that hold one text each: plain text, Word and PDF."""
+"""Files that hold one text each, and plain text with one on each line."""
 
+import codecs
 import io
-import logging
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import IO
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.files import limits
-from spacy_admul.files.decoding import BAD_BYTE, Decoding
-from spacy_admul.files.problems import reading_as
-from spacy_admul.files.values import valid_text
+from spacy_admul.files.account import note
+from spacy_admul.files.decoding import BAD_BYTE, UTF8, Decoding
 from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
 
-# Not what tracked changes removed, nor the copy of a text box that is kept for old programs.
-_VISIBLE_RUNS = (
-    ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
+_DECLARED = re.compile(
+    rb"""<(?:\?xml[^>]{0,200}?encoding|meta[^>]{0,200}?charset) ?= ?["']?([\w-]{1,30})""",
+    re.IGNORECASE,
 )
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_DECLARATION_BYTES = 4096
 
 
 def split_text(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Entry]:
-    lines = options.decoding.lines(stream, source.name)
-    if not options.lines:
-        yield text_entry(source, _join(lines, "", source), options)
-        return
-    n_read = 0
+    yield _whole(stream, source, options.decoding, _as_it_is)
+
+
+def split_typed(source: Source, text: str, options: ReadOptions) -> Iterator[Entry]:
+    if options.lines:
+        yield from _each_line(io.StringIO(text, newline=None), source, options.decoding)
+    else:
+        yield Entry(source, _parse, (text, options.decoding, _as_it_is), len(text))
+
+
+def split_lines(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Entry]:
+    return _each_line(options.decoding.lines(stream, source.name), source, options.decoding)
+
+
+def split_markdown(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Entry]:
+    from spacy_admul.reading.markdown import read_markdown
+
+    yield _whole(stream, source, options.decoding, read_markdown)
+
+
+def split_subtitles(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Entry]:
+    from spacy_admul.reading.subtitles import read_subtitles
+
+    yield _whole(stream, source, options.decoding, read_subtitles)
+
+
+def split_html(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Entry]:
+    from spacy_admul.reading.web_pages import main_text
+
+    data = limits.read_whole(stream, source.name, limits.MAX_XML_BYTES)
+    yield _whole(io.BytesIO(data), source, declared_decoding(data, options.decoding), main_text)
+
+
+def split_pdf(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Entry]:
+    data = limits.read_whole(stream, source.name, limits.MAX_WHOLE_BYTES)
+    yield Entry(source, _parse_pdf, (data,), len(data))
+
+
+def declared_decoding(markup: bytes, chosen: Decoding) -> Decoding:
+    """HTML and XML name their own encoding. Only `--encoding` or a byte-order mark overrules it."""
+    declared = _DECLARED.search(markup, 0, _DECLARATION_BYTES)
+    if declared and chosen.encoding == UTF8.encoding and not markup.startswith(codecs.BOM_UTF8):
+        with suppress(LookupError, AdmulError):
+            name = codecs.lookup(declared[1].decode()).name
+            # As browsers read them. A declaration that could be read as ASCII isn't in UTF-16.
+            name = "cp1252" if name in ("ascii", "iso8859-1") else name
+            return chosen if name.startswith("utf") else replace(chosen, encoding=name)
+    return chosen
+
+
+def _whole(
+    stream: IO[bytes], source: Source, decoding: Decoding, extract: Callable[[str, str], str]
+) -> Entry:
+    text = io.StringIO()
+    for line in decoding.lines(stream, source.name):
+        text.write(line)
+        limits.check_row_size(text.tell(), source.name)
+    return Entry(source, _parse, (text.getvalue(), decoding, extract), text.tell())
+
+
+def _as_it_is(text: str, name: str) -> str:
+    return text
+
+
+def _parse(
+    source: Source, content: str, decoding: Decoding, extract: Callable[[str, str], str]
+) -> Text:
+    text = extract(decoding.mend(content, source.name), source.name)
+    return Text(source.id, text, repaired=BAD_BYTE in content)
+
+
+def _each_line(lines: Iterable[str], source: Source, decoding: Decoding) -> Iterator[Entry]:
+    n_read = n_blank = 0
     for number, line in enumerate(lines, 1):
         n_read += len(line)
-        if line.strip():
-            arguments = (line.removesuffix("\n"), options.decoding, number)
+        if line.isspace() or not line:
+            n_blank += 1
+        else:
+            arguments = (line.removesuffix("\n"), decoding, number)
             yield Entry(source, _parse_line, arguments, len(line), source.share(n_read))
-
-
-def text_entry(source: Source, text: str, options: ReadOptions) -> Entry:
-    return Entry(source, _parse_text, (text, options.decoding), len(text))
-
-
-def split_document(stream: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Entry]:
-    data = stream.read()
-    yield Entry(source, _parse_docx if source.format == "docx" else _parse_pdf, (data,), len(data))
-
-
-def _join(parts: Iterable[str], separator: str, source: Source) -> str:
-    text = io.StringIO()
-    for number, part in enumerate(parts):
-        text.write(separator + part if number else part)
-        limits.check_row_size(text.tell(), source.name)
-    return text.getvalue()
-
-
-def _parse_text(source: Source, text: str, decoding: Decoding) -> Text:
-    return Text(source.id, decoding.mend(text, source.name), repaired=BAD_BYTE in text)
+    note("blank line", "passed over", source.name, n_blank)
 
 
 def _parse_line(source: Source, line: str, decoding: Decoding, number: int) -> Text:
@@ -61,30 +110,7 @@ def _parse_line(source: Source, line: str, decoding: Decoding, number: int) -> T
     return Text(source.row_id(number), text, repaired=BAD_BYTE in line)
 
 
-def _parse_docx(source: Source, data: bytes) -> Text:
-    import docx
-    from docx.oxml.ns import qn
-
-    with reading_as("a Word document", source.name):
-        limits.check_unpacked_size(io.BytesIO(data), source.name, limits.MAX_DOCX_BYTES)
-        # `Document.paragraphs` would miss tables, tracked insertions and content controls.
-        paragraphs: dict[Any, list[str]] = defaultdict(list)
-        for run in docx.Document(io.BytesIO(data)).element.body.xpath(_VISIBLE_RUNS):
-            paragraphs[next(run.iterancestors(qn("w:p")), None)].append(run.text)
-    texts = ("".join(runs) for runs in paragraphs.values())
-    return Text(source.id, _join(filter(str.strip, texts), "\n\n", source))
-
-
 def _parse_pdf(source: Source, data: bytes) -> Text:
-    import pypdf
+    from spacy_admul.reading.pdf.prose import read_pdf
 
-    # It would report each harmless flaw in a file's structure.
-    logging.getLogger("pypdf").setLevel(logging.ERROR)
-    with reading_as("a PDF", source.name):
-        pages = pypdf.PdfReader(io.BytesIO(data)).pages
-        # One line break, since a sentence can go on over the page.
-        text = _join((page.extract_text().strip() for page in pages), "\n", source)
-    if not text.strip():
-        raise AdmulError(f"{source.name} has no text layer. If it is a scan, run OCR on it first.")
-    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    return Text(source.id, valid_text(text))
+    return Text(source.id, read_pdf(data, source.name))

@@ -5,11 +5,12 @@ a text is the slow part and needs nothing else, so a cluster shares it out and `
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files import limits
 from spacy_admul.files.decoding import UTF8, Decoding
 
 if TYPE_CHECKING:
@@ -86,8 +87,18 @@ class Entry(NamedTuple):
         return self.parser(self.source, *self.arguments)
 
     @classmethod
+    def ready(cls, source: Source, text: Text, progress: float = 1.0) -> "Entry":
+        """For a format that has to be parsed to be cut."""
+        limits.check_row_size(len(text.text), source.name)
+        return cls(source, _as_given, (text,), len(text.text), progress)
+
+    @classmethod
     def broken(cls, source: Source, problem: str, progress: float) -> "Entry":
         return cls(source, _refuse, (problem,), len(problem), progress)
+
+
+def _as_given(source: Source, text: Text) -> Text:
+    return replace(text)
 
 
 def _refuse(source: Source, problem: str) -> NoReturn:

@@ -1,23 +1,22 @@
 import datetime
 import importlib.util
-import io
 import json
+from pathlib import Path
 
 import docx
 import pyarrow as pa
 import pyarrow.parquet as pq
-import pypdf
 import pytest
 import spacy
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from pypdf.generic import ContentStream, DictionaryObject, NameObject
 from spacy.tokens import Doc, DocBin
 
 from spacy_admul.files import limits
 from spacy_admul.jobs import passages, tagging
 from spacy_admul.tables.writing import write_table
 
+CASES = Path(__file__).parents[1] / "reading" / "cases"
 RECORD = {
     "id": "007",
     "text": "Prices soared.",
@@ -42,20 +41,6 @@ ROW = {"ID": "007", " Text ": "Prices soared.", "year": "1961"}
 
 def column(records, key):
     return [record[key] for record in records]
-
-
-def pdf(*pages):
-    writer = pypdf.PdfWriter()
-    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
-    font = DictionaryObject({NameObject(key): NameObject(x) for key, x in font.items()})
-    for text in pages:
-        page = writer.add_blank_page(300, 300)
-        page["/Resources"][NameObject("/Font")] = DictionaryObject({NameObject("/F1"): font})
-        content = ContentStream(None, writer)
-        content.set_data(f"BT /F1 12 Tf 20 200 Td ({text}) Tj ET".encode())
-        page.replace_contents(content)
-    writer.write(file := io.BytesIO())
-    return file.getvalue()
 
 
 @pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx", "jsonl", "parquet"])
@@ -106,7 +91,8 @@ def test_folders_are_sorted_and_say_what_is_left_out(predict, write):
     for _ in range(2):
         predict("data", "-o", "data/out.csv")
     assert column(predict("data"), "id") == ["a/z.TXT", "a.txt", "b.txt"]
-    assert "(2): out.csv, photo.jpg" in predict.messages
+    assert "1 file left out as earlier results (data/out.csv)" in predict.messages
+    assert "1 .jpg file left out" in predict.messages
 
 
 def test_choosing_columns(predict, write):
@@ -199,13 +185,25 @@ def test_word_documents_include_tables_and_tracked_insertions(predict, tmp_path,
     document.save(tmp_path / "a.docx")
     assert column(predict("a.docx"), "text") == ["Title\n\nPrices soared.\n\nA flood"]
     monkeypatch.setattr(limits, "MAX_DOCX_BYTES", 1000)
-    assert "the limit is 1,000" in predict.error("a.docx")
+    assert "limit of 1,000 bytes" in predict.error("a.docx")
 
 
-def test_a_sentence_runs_on_over_a_pdf_page(predict, write):
-    [record] = predict(write("a.pdf", pdf("Prices", "soared.")))
-    assert (record["text"], record["metaphors"][0]["sentence"]) == ("Prices\nsoared.", [0, 14])
-    assert "no text layer" in predict.error(write("scan.pdf", pdf("")))
+def test_documents_give_the_marks_of_their_prose(predict):
+    def marks(record):
+        return record["n_words"], [(m["start"], m["end"], m["lemma"]) for m in record["metaphors"]]
+
+    [twin] = predict(CASES / "markdown-plain-twin.txt")
+    assert marks(predict(CASES / "markdown-code-block.md")[0]) == marks(twin)
+    assert marks(twin) == (9, [(15, 21, "soar")])
+    assert column(predict(CASES / "two-articles.docx"), "n_words") == [5, 4]
+
+
+def test_a_document_that_cannot_be_read_is_a_broken_row(predict, write):
+    for name, content in {"a.docx": "No", "b.xml": "<a>", "c.txt.gz": "No", "d.txt": "Yes"}.items():
+        write(f"data/{name}", content)
+    scan = CASES / "pdf-cover-plus-scanned-pages.pdf"
+    assert column(predict(scan, "data", "--input-format", "all", "--skip-bad"), "id") == ["d.txt"]
+    assert "4 broken rows" in predict.messages
 
 
 def test_a_docbin_keeps_its_tokens_and_annotations(predict, tmp_path):

@@ -1,5 +1,6 @@
 """Inputs past the real limits, given to the real command under a cap on memory and CPU time."""
 
+import gzip
 import subprocess
 import sys
 import zipfile
@@ -11,7 +12,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's r
 # The cap is set once the libraries are loaded, since their size differs between builds.
 CAPPED = """
 import re, resource, sys
-import docx, openpyxl, spacy_admul.jobs.predict, spacy_admul.pipeline.detector
+import openpyxl, spacy_admul.jobs.run, spacy_admul.pipeline.detector
 from spacy_admul.cli import main
 kilobytes = int(re.search(r"VmData:\\s*(\\d+)", open("/proc/self/status").read())[1])
 resource.setrlimit(resource.RLIMIT_DATA, (1000 * kilobytes + 900_000_000,) * 2)
@@ -28,7 +29,7 @@ for name in sys.argv[1:]:
 def endless_line(path, start):
     with path.open("wb") as file:
         file.write(start)
-        file.truncate(4_000_000_000)
+        file.truncate(1_000_000_000)
 
 
 def packed(path, megabytes):
@@ -46,8 +47,22 @@ def test_what_is_past_a_limit_is_refused(tmp_path):
     (tmp_path / "deep.jsonl").write_text("[" * 10_000_000)
     packed(tmp_path / "a.docx", 201)
     packed(tmp_path / "a.xlsx", 1001)
+    packed(tmp_path / "a.zip", 100)
+    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress((b" " * 999 + b"\n") * 10_000) * 400)
+    endless_line(tmp_path / "a.xml", b"<a>")
+    (tmp_path / "deep.xml").write_text("<a>" * 1_000_000)
+    (tmp_path / "many.xml").write_text("<a>" + "<b/>" * 6_000_000)
+    (tmp_path / "entities.xml").write_text(
+        f'<!DOCTYPE a [<!ENTITY a "{"a" * 200}">]><a>{"&a;" * 5_000_000}</a>'
+    )
     causes = dict.fromkeys(["a.txt", "a.csv", "a.jsonl"], "limit of 20,000,000 characters") | {
         "deep.jsonl": "nested deeper",
+        "a.zip": "100 times its size",
+        "a.jsonl.gz": "100 times its size",
+        "a.xml": "limit of 100,000,000 bytes",
+        "deep.xml": "nested deeper",
+        "many.xml": "limit of 5,000,000 elements",
+        "entities.xml": "its entities add more",
         "a.docx": "the limit is 200,000,000",
         "a.xlsx": "the limit is 1,000,000,000",
     }

@@ -9,9 +9,18 @@ import typer
 from spacy_admul.files.decoding import Decoding
 
 
-def option(panel: str, metavar: str | None, description: str, *names: str) -> Any:
+def option(
+    panel: str,
+    metavar: str | None,
+    description: str,
+    *names: str,
+    min: float | None = None,
+    max: float | None = None,
+) -> Any:
     """An option that `--help` lists under the heading `panel`."""
-    return typer.Option(*names, metavar=metavar, help=description, rich_help_panel=panel)
+    return typer.Option(
+        *names, metavar=metavar, help=description, rich_help_panel=panel, min=min, max=max
+    )
 
 
 class BadBytes(StrEnum):

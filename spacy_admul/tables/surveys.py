@@ -15,7 +15,7 @@ _RESPONSE_ID = re.compile(r"R_\w+")
 
 def extra_header_rows(rows: Sequence[Sequence[str]], header: int) -> list[int]:
     """The indexes of the rows that belong to the header at `header`."""
-    below = [i for i in range(header + 1, len(rows)) if any(rows[i])][:2]
+    below = [i for i in range(header + 1, len(rows)) if "".join(rows[i]).strip()][:2]
     for n, i in enumerate(below, 1):
         if any(map(_IMPORT_ID.match, rows[i])):
             return below[:n]

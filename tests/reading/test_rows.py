@@ -61,6 +61,7 @@ IMPORT_IDS = ['{"ImportId":"_recordId"}', '{"ImportId":"QID2"}', '{"ImportId":"Q
         ("ResponseId", [["Response ID", "Your group", "Q1"]]),
         ("ResponseId", [["Antwort-ID", "Gruppe", "Wie geht es?"]]),
         ("ResponseId", [IMPORT_IDS]),
+        ("ResponseId", [["  "], ["Response ID", "Your group", "How is it?"], [], IMPORT_IDS]),
         ("ResponseId", []),
         ("V1", [["ResponseID", "Your group", "How is it?"]]),
         ("Respondent ID", [["", "Response", "Open-Ended Response"]]),
@@ -72,7 +73,7 @@ def test_survey_exports(kind, title, first, extra):
     texts, account = read(saved(grid, kind), kind, text_column="Q1")
     assert [[text.meta[first], text.meta["group"], text.text] for text in texts] == answers
     counted = [int(line.split()[0]) for line in account]
-    assert counted == [len(part) for part in (title, extra) if part]
+    assert sum(counted) == sum(bool("".join(row).strip()) for row in title + extra)
 
 
 def test_merged_cells_fill_their_rows_and_a_merged_text_counts_once():

@@ -36,13 +36,14 @@ def read_markdown(markdown: str, name: str) -> str:
             raise too_deep(name)
         if token.type == "inline":
             blocks.append(" ".join("".join(_inline(token.children or [])).split()))
+            n_code += sum(child.type == "code_inline" for child in token.children or [])
         elif token.type == "html_block":
             from spacy_admul.reading.web_pages import shown_text
 
             blocks.append(shown_text(token.content, name))
         elif token.type in ("fence", "code_block"):
             n_code += 1
-    note("code block", "left out of Markdown (fenced, or indented by four spaces)", name, n_code)
+    note("piece", "of code left out of Markdown, in backticks or indented", name, n_code)
     return "\n\n".join(filter(None, blocks))
 
 

@@ -76,7 +76,16 @@ def read_pages(data: bytes, name: str) -> list[Page]:
                 n_characters += text.count_chars()
                 limits.check_row_size(n_characters, name)
                 pages.append(_read_page(page, text))
-    return pages
+    # A stamp is on other pages too. A picture's own few lines are what OCR found in it.
+    n_pages = Counter(wording for page in pages for wording in _wordings(page))
+    return [
+        page._replace(is_picture=page.is_picture and all(n_pages[x] > 1 for x in _wordings(page)))
+        for page in pages
+    ]
+
+
+def _wordings(page: Page) -> set[str]:
+    return {"".join(filter(str.isalpha, line.text)) for line in page.lines if len(line.text) > 5}
 
 
 def _read_page(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> Page:

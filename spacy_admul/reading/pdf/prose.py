@@ -104,9 +104,12 @@ def _starts_paragraph(current: _Paragraph, line: Line, page: int, leading: dict[
     is_below = page == current.page and step > 0
     is_next = is_below and step < 1.25 * leading.get(_size(line), 1.3 * line.size)
     goes_on = current.is_unfinished and line.text[0].islower()
-    # The sizes in an OCR layer are estimates.
-    if abs(line.size - last.size) > 0.07 * line.size:
-        return not (is_next and goes_on and (line.font == last.font or len(current.lines) > 1))
+    change = abs(line.size - last.size) / line.size
+    if change > 0.07:
+        # The sizes in an OCR layer are estimates, so a full line may still run on.
+        is_full = abs(last.right - line.right) < 2 * line.size
+        runs_on = goes_on or (current.is_unfinished and is_full and change < 0.25)
+        return not (is_next and runs_on and (line.font == last.font or len(current.lines) > 1))
     if goes_on:
         return False
     if not is_below:

@@ -65,8 +65,11 @@ def _parse(
             )
     try:
         sentence = parse_token_and_metadata(block, field_parsers=dict(_UNPARSED))
-    except ParseException as error:
-        raise AdmulError(f"{source.name}, sentence at line {first_line}: {error}") from None
+    except ParseException:
+        raise AdmulError(
+            f"{source.name}, sentence at line {first_line}: each word's line begins with its "
+            "number, such as 3, 3-4 or 3.1, and its columns are separated by single tabs."
+        ) from None
     words, spaces, lemmas = _words(sentence)
     meta = {} if document is None else {"doc_id": document}
     for key, value in sentence.metadata.items():

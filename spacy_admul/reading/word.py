@@ -4,6 +4,7 @@ import email
 import email.policy
 import io
 import posixpath
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import IO
@@ -24,6 +25,8 @@ from spacy_admul.reading.markup import parse_xml
 # readings above Japanese words, and a paragraph's settings, where tabs are tab stops.
 _UNSEEN = frozenset({"del", "moveFrom", "Fallback", "oMath", "rt", "pPr", "rPr"})
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# A page break is no part of the text, unless it is all that parts two words.
+_IDLE_PAGE_BREAK = re.compile(r"(?<![^\s])\f|\f(?=[^\S\f]|$)")
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
 
 
@@ -64,12 +67,15 @@ class _Document:
         self._collect(body, [])
         if not self._is_inserted and body.find(".//footnoteReference") is not None:
             note("Word file", "read without footnotes", self._name)
-        return [text for parts in self._paragraphs if (text := "".join(parts)).strip()]
+        texts = (_IDLE_PAGE_BREAK.sub("", "".join(parts)) for parts in self._paragraphs)
+        return [text.replace("\f", "\n") for text in texts if text.strip()]
 
     def _collect(self, parent: Element, parts: list[str]) -> None:
         for element in parent:
             if element.tag == "t":
                 parts.append(element.text or "")
+            elif element.tag == "br" and element.get("type") in ("page", "column"):
+                parts.append("\f")
             elif element.tag in _SIGNS:
                 parts.append(_SIGNS[element.tag])
             elif element.tag == "p":

@@ -11,6 +11,7 @@ _COMPOUND = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _WORD = re.compile(r"[^\W_]*")
 # Each is in the word list too, but is far more often the end of a longer word.
 _ENDINGS = frozenset({"able", "ally", "ate", "ion", "ions", "ism", "less", "ness", "ship", "ting"})
+_SHORT_WORDS = frozenset({"by", "in", "of", "on", "to", "up", "we"})
 
 
 @cache
@@ -57,7 +58,7 @@ class LineJoiner:
             return line[:-1]
         if right in ("and", "or") and not following.startswith(f"{right}-"):
             return line + " "  # As in "pre- and post-war".
-        is_word = right in _english() and (len(right) > 2 or right in ("up", "to", "of", "by"))
+        is_word = right in _english() and (len(right) > 2 or right in _SHORT_WORDS)
         return line if is_word and left in _english() and right not in _ENDINGS else line[:-1]
 
 

@@ -4,11 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from thinc.api import Model
 
 # Importing it registers the fields, so that any pipeline can read them on a stored Doc.
-from spacy_admul.doc import fields  # noqa: F401
+from spacy_admul.doc.fields import RATE, token_defaults
 from spacy_admul.errors import AdmulError
+from spacy_admul.outputs import STANDARD
+from spacy_admul.places import DEFAULT_WEIGHTS
 
 
 def make_detector(
@@ -18,12 +21,13 @@ def make_detector(
     weights: str,
     threshold: float | None,
     words: str,
+    domains: str | None,
     device: str,
     precision: str,
     spans_key: str,
     extension_prefix: str,
     scorer: Callable | None,
-) -> Any:
+) -> TrainablePipe:
     from spacy_admul.pipeline.detector import MetaphorDetector
 
     return MetaphorDetector(
@@ -33,6 +37,7 @@ def make_detector(
         weights=weights,
         threshold=threshold,
         words=words,
+        domains=domains,
         device=device,
         precision=precision,
         spans_key=spans_key,
@@ -45,12 +50,17 @@ for _name in ("admul", "metaphor_detector"):
     Language.factory(
         _name,
         func=make_detector,
-        assigns=["token._.is_metaphor", "token._.metaphor_score", "doc.spans"],
+        assigns=[
+            *(f"token._.{name}" for name in token_defaults(STANDARD.values())),
+            f"doc._.{RATE}",
+            "doc.spans",
+        ],
         default_config={
             "model": {"@architectures": "admul.AdMul.v1"},
-            "weights": "fast",
+            "weights": DEFAULT_WEIGHTS,
             "threshold": None,
             "words": "all",
+            "domains": None,
             "device": "auto",
             "precision": "auto",
             "spans_key": "metaphors",

@@ -9,14 +9,15 @@ import torch
 from spacy.language import Language
 
 from spacy_admul.model.inputs import Window
+from spacy_admul.pipeline.detector import detector_of
 
 _SIDE = 1024
 
 
 def profile(nlp: Language, texts: Sequence[str]) -> dict[str, float]:
     """Rates are in billions of operations a second, counting the linear layers only."""
-    detector: Any = nlp.get_pipe("admul")
-    predictor = detector.shim.predictor
+    detector = detector_of(nlp)
+    predictor = detector.predictor
     engine, inside, n_pieces = predictor.engine, 0.0, 0
 
     def timed(windows: Sequence[Window]) -> Any:
@@ -40,7 +41,7 @@ def profile(nlp: Language, texts: Sequence[str]) -> dict[str, float]:
     return {
         "outside_encoder": 1 - inside / total,
         "encoder_rate": n_pieces * per_piece / inside / 1e9,
-        "matrix_rate": _matrix_rate(detector.shim.device),
+        "matrix_rate": _matrix_rate(detector.device),
     }
 
 

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import spacy
 import torch
@@ -22,7 +21,7 @@ from spacy_admul.benchmark.texts import Sample, count_words, first_words, grown
 from spacy_admul.benchmark.timing import Contestant, Race, race
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.evaluation.running import as_examples
-from spacy_admul.pipeline.detector import make_nlp
+from spacy_admul.pipeline.detector import detector_of, make_nlp
 from spacy_admul.runtime.weights import Weights
 
 _WARM_UP = "Warm up first."
@@ -139,8 +138,8 @@ class Bench:
 
         def ours() -> tuple[Callable, int]:
             nlp = spacy.blank("en")
-            detector: Any = nlp.add_pipe("admul", config={"device": str(self.device)})
-            detector.initialize(list, encoder=encoder)
+            nlp.add_pipe("admul", config={"device": str(self.device)})
+            detector_of(nlp).initialize(list, encoder=encoder)
             tokens = ([token.text for token in doc] for doc in map(nlp.tokenizer, texts))
             labelled = [Sentence(t, [int(i % 8 == 0) for i in range(len(t))]) for t in tokens]
             optimiser = Adam(5e-5, use_averages=False)

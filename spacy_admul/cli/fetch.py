@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.places import SHIPPED_PREFIX
 
 app = typer.Typer(
     help="Get a model, the idioms, the workflow or its corpora.", no_args_is_help=True
@@ -21,13 +22,13 @@ def accurate(
 ) -> None:
     """Download the encoder of `accurate` and convert it, ahead of its first use."""
     from spacy_admul.runtime.int8_cache import prepare
-    from spacy_admul.runtime.weights import DESCRIPTION_FILE, Weights
+    from spacy_admul.runtime.weights import DESCRIPTION_FILE, Weights, name_for
 
-    weights = Weights.load("accurate")
+    weights = Weights.load(SHIPPED_PREFIX + "accurate")
     if to and (to / DESCRIPTION_FILE).exists() and Weights.load(to).digest != weights.digest:
         raise AdmulError(f"{to} already holds other weights. Choose a new folder.")
     prepare(weights, to)
-    typer.echo(f"Ready. Use it with --weights {to or 'accurate'}", err=True)
+    typer.echo(f"Ready. Use it with --weights {name_for(to) if to else 'accurate'}", err=True)
 
 
 @app.command()

@@ -35,18 +35,28 @@ def convert_auxiliary(assets: Path, corpus: Path, text: Path, limit: Limit = 0) 
 
 
 @app.command()
+def convert_vividness(assets: Path, labels: Path, corpus: Path, limit: Limit = 0) -> None:
+    """Write the DocBins of vividness and source domains."""
+    from spacy_admul.corpora.published import conversion
+
+    counts = conversion.convert_vividness(assets, labels, corpus, limit or None)
+    _write_json(counts, corpus / "vivid" / "counts.json")
+
+
+@app.command()
 def finish(
     checkpoint: Path, dev: Path, output: Path, int8: bool = False, device: Device = "auto"
 ) -> None:
-    """Calibrate a trained pipeline and set its threshold, on dev."""
+    """Calibrate a trained pipeline and set its thresholds, on a DocBin or a folder of them."""
     from spacy_admul.corpora.docbin import read_docbin
+    from spacy_admul.pipeline.detector import make_nlp
     from spacy_admul.training import finish as finishing
 
-    nlp = finishing.finish(checkpoint, read_docbin(dev), int8=int8, device=device)
-    nlp.to_disk(output)
-    detector: Any = nlp.get_pipe("admul")
-    f1 = detector.description.records["dev"]["f1"]
-    typer.echo(f"F1 on dev: {100 * f1:.2f}, at the threshold {detector.resolved_threshold}")
+    weights = finishing.finish(checkpoint, read_docbin(dev), int8=int8, device=device)
+    make_nlp(weights).to_disk(output)
+    for name, record in weights.description.records["dev"].items():
+        threshold = weights.description.learned[name].threshold
+        typer.echo(f"{name}: F1 on dev {100 * record['f1']:.2f}, at the threshold {threshold}")
 
 
 @app.command()
@@ -77,6 +87,18 @@ def label(teacher: str, gold: Path, text: Path, output: Path, device: Device = "
     from spacy_admul.training import distil
 
     distil.label(make_nlp(weights=teacher, device=device), gold, text, output)
+
+
+@app.command()
+def label_gold(teacher: str, gold: Path, output: Path, device: Device = "auto") -> None:
+    """Add a teacher's answers to each DocBin of a folder, for the words that have no gold."""
+    from spacy_admul.corpora.docbin import read_docbin
+    from spacy_admul.files.staging import finished_files
+    from spacy_admul.pipeline.detector import make_nlp
+    from spacy_admul.training import distil
+
+    shards = {output / path.name: read_docbin(path) for path in finished_files(gold, ".spacy")}
+    distil.write_taught(make_nlp(weights=teacher, device=device), shards)
 
 
 @app.command()

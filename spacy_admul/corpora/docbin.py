@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.problems import reading_as
+from spacy_admul.files.staging import finished_files, staged
 from spacy_admul.reading.stored_docs import remember_msgpack_plugins
 
 
@@ -18,15 +19,14 @@ def write_docbin(sentences: Iterable[Sentence], path: Path) -> None:
     docs = (sentence.to_doc(vocab) for sentence in sentences)
     data = DocBin(["ORTH", "POS"], store_user_data=True, docs=docs).to_bytes()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(data)
-    partial.replace(path)
+    with staged(path) as draft:
+        draft.write_bytes(data)
 
 
 def read_docs(path: Path, vocab: Vocab) -> list[Doc]:
     """The Docs of a DocBin, or of all those in a folder."""
     remember_msgpack_plugins()
-    files = sorted(path.glob("*.spacy")) if path.is_dir() else [path]
+    files = finished_files(path, ".spacy") if path.is_dir() else [path]
     with reading_as("a DocBin", str(path)):
         return [doc for file in files for doc in DocBin().from_disk(file).get_docs(vocab)]
 

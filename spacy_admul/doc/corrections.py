@@ -1,5 +1,9 @@
 """Corrected spellings on a Doc."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
 from spacy.tokens import Doc, Token
 
 from spacy_admul.doc.user_data import keys_of, reset, stored_values
@@ -34,6 +38,13 @@ def _corrected(token: Token) -> str:
     )
     # The token may have been merged with its neighbours since.
     return meant + text[len(typed) :] if text.startswith(typed) else text
+
+
+def words_at(docs: Sequence[Doc], rows: Sequence[int]) -> list[str]:
+    """Some of `words_as_read`, by their places among the tokens of all the Docs."""
+    starts = list(accumulate(map(len, docs), initial=0))
+    owners = (bisect_right(starts, row) - 1 for row in rows)
+    return [_corrected(docs[i][row - starts[i]]) for i, row in zip(owners, rows, strict=True)]
 
 
 def words_as_read(doc: Doc) -> list[str]:

@@ -1,6 +1,7 @@
 """The detector's fields on a Doc."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -8,65 +9,59 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_admul.doc.spans import FollowingSpans, runs
 from spacy_admul.doc.user_data import reset, stored_values
+from spacy_admul.outputs import STANDARD, Output
 
-METAPHOR = "METAPHOR"
-_TOKEN_DEFAULTS = {
-    "is_metaphor": False,
-    "metaphor_score": 0.0,
-    "metaphor_novelty": 0.0,
-    "metaphor_pos": "",
-}
+METAPHOR_LABEL = "METAPHOR"
+MARK, RATE = "is_metaphor", "metaphor_rate"
 
 
-def register_extensions(prefix: str = "") -> None:
-    for name, default in _TOKEN_DEFAULTS.items():
+def token_defaults(outputs: Iterable[Output]) -> dict[str, Any]:
+    return {MARK: False} | {output.field: output.empty for output in outputs}
+
+
+def register_extensions(outputs: Iterable[Output], prefix: str = "") -> None:
+    for name, default in token_defaults(outputs).items():
         if not Token.has_extension(prefix + name):
             Token.set_extension(prefix + name, default=default)
-    if not Doc.has_extension(prefix + "metaphor_rate"):
-        Doc.set_extension(prefix + "metaphor_rate", default=None)
+    if not Doc.has_extension(prefix + RATE):
+        Doc.set_extension(prefix + RATE, default=None)
 
 
 def write_predictions(
     doc: Doc,
     *,
-    scores: np.ndarray,
-    marked: np.ndarray,
+    marked: list[bool],
     n_words: int,
-    novelty: np.ndarray | None,
-    word_classes: Sequence[str],
+    values: Mapping[str, list[Any]],
+    defaults: Mapping[str, Any],
     spans_key: str,
     prefix: str,
 ) -> None:
-    """Store one detector's results. `word_classes` has an entry for each marked token."""
-    # Writing to user_data is what `token._.x = y` does, at a tenth of the cost.
+    """Store one detector's results. `values` has a list for each field, with an entry a token."""
     data = stored_values(doc)
-    defaults = {prefix + name: default for name, default in _TOKEN_DEFAULTS.items()}
-    flag, score, novel, pos = defaults
-    reset(doc, defaults)
+    reset(doc, {prefix + name: default for name, default in defaults.items()})
     offsets = doc.to_array("IDX").tolist()
-    keys = [("._.", score, offset, None) for offset in offsets]
-    data.update(zip(keys, scores.tolist(), strict=True))
-    indices = np.flatnonzero(marked).tolist()
-    for i, word_class in zip(indices, word_classes, strict=True):
-        data["._.", flag, offsets[i], None] = True
-        data["._.", pos, offsets[i], None] = word_class
-        if novelty is not None:
-            data["._.", novel, offsets[i], None] = float(novelty[i])
-    data["._.", prefix + "metaphor_rate", None, None] = len(indices) / n_words if n_words else 0.0
+    for name, column in {MARK: marked, **values}.items():
+        name = prefix + name
+        # An empty value is the field's default, and takes no room.
+        for offset, value in compress(zip(offsets, column, strict=True), column):
+            data["._.", name, offset, None] = value
+    data["._.", prefix + RATE, None, None] = sum(marked) / n_words if n_words else 0.0
+    flag = prefix + MARK
     doc.spans[spans_key] = FollowingSpans(
         doc, spans_key, _as_spans(doc, marked), lambda doc: _as_spans(doc, read_field(doc, flag))
     )
 
 
-def _as_spans(doc: Doc, marked: Any) -> list[Span]:
-    return [Span(doc, start, end, METAPHOR) for start, end in runs(np.asarray(marked, bool))]
+def _as_spans(doc: Doc, marked: list[Any]) -> list[Span]:
+    return [Span(doc, start, end, METAPHOR_LABEL) for start, end in runs(np.array(marked, bool))]
 
 
-def read_field(doc: Doc, name: str) -> list[Any]:
-    """A token extension's stored value for each token, 0 where there is none."""
-    offsets = doc.to_array("IDX").tolist()
-    return [stored_values(doc).get(("._.", name, offset, None), 0) for offset in offsets]
+def read_field(doc: Doc, name: str, default: Any = 0) -> list[Any]:
+    """A token extension's stored value for each token."""
+    data = stored_values(doc)
+    return [data.get(("._.", name, at, None), default) for at in doc.to_array("IDX").tolist()]
 
 
 # Unpickling a pipeline skips the component's constructor.
-register_extensions()
+register_extensions(STANDARD.values())

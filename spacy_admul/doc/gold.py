@@ -10,12 +10,14 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from spacy_admul.doc.fields import METAPHOR
+from spacy_admul.doc.fields import METAPHOR_LABEL
 from spacy_admul.doc.spans import runs
+from spacy_admul.outputs import METAPHOR, WORD_CLASS
+from spacy_admul.word_classes import OLDER_TAGS
 
 # Per task: the span group that holds its gold, and the labels of classes 0 and 1.
 GOLD_SPANS = {
-    "metaphor": ("metaphor_gold", ("LITERAL", METAPHOR)),
+    "metaphor": ("metaphor_gold", ("LITERAL", METAPHOR_LABEL)),
     "sense": ("sense_gold", ("BASIC", "NON_BASIC")),
     "idiom": ("idiom_gold", ("PLAIN", "IDIOM")),
 }
@@ -50,11 +52,19 @@ class Sentence:
     words: list[str]
     labels: list[int | None]
     pos: list[str] | None = None
-    novelty: list[float | None] | None = None
-    teacher: list[float] | None = None
     spaces: list[bool] | None = None
     task: str = "metaphor"
     meta: dict[str, Any] = field(default_factory=dict)
+    outputs: dict[str, list[Any]] = field(default_factory=dict)
+    """Gold for other outputs, by name: a value for each word, or None."""
+    teacher: dict[str, list[Any]] = field(default_factory=dict)
+    """A teacher's answers, in the same form."""
+
+    def values(self, name: str) -> list[Any] | None:
+        """The gold for any output, if there is some."""
+        if name == WORD_CLASS.name:
+            return self.pos and [OLDER_TAGS.get(tag, tag) or None for tag in self.pos]
+        return self.labels if name == METAPHOR.name else self.outputs.get(name)
 
     def to_doc(self, vocab: Vocab) -> Doc:
         doc = Doc(vocab, words=self.words, spaces=self.spaces, pos=self.pos)
@@ -66,7 +76,7 @@ class Sentence:
         ]
         doc.user_data[_EXTRAS] = {
             "meta": self.meta,
-            "novelty": self.novelty,
+            "outputs": self.outputs,
             "teacher": self.teacher,
         }
         return doc
@@ -89,5 +99,18 @@ class Sentence:
             pos=[token.pos_ for token in doc] if doc.has_annotation("POS") else None,
             spaces=[bool(token.whitespace_) for token in doc],
             task=task,
-            **doc.user_data.get(_EXTRAS, {}),
+            **_extras(doc),
         )
+
+
+def _extras(doc: Doc) -> dict[str, Any]:
+    extras = doc.user_data.get(_EXTRAS, {})
+    if "novelty" not in extras:
+        return extras
+    # Format 1 knew one other output, and a teacher's metaphor scores.
+    novelty, teacher = extras["novelty"], extras["teacher"]
+    return {
+        "meta": extras["meta"],
+        "outputs": {"novelty": novelty} if novelty else {},
+        "teacher": {METAPHOR.name: teacher} if teacher else {},
+    }

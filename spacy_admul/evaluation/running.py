@@ -1,15 +1,15 @@
 """Running a detector over labelled sentences."""
 
 from collections.abc import Sequence
-from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_admul.doc.gold import SCORED_TOKENS, Sentence
 from spacy_admul.doc.scoring import Outcomes, collect_outcomes
+from spacy_admul.pipeline.detector import detector_of
+from spacy_admul.pipeline.values import Values
 
 
 def as_doc(nlp: Language, words: Sequence[str]) -> Doc:
@@ -24,19 +24,15 @@ def as_examples(nlp: Language, sentences: Sequence[Sentence]) -> list[Example]:
     return [Example(as_doc(nlp, s.words), s.to_doc(nlp.vocab)) for s in sentences]
 
 
-def tag(nlp: Language, docs: Sequence[Doc]) -> list[np.ndarray]:
-    """Annotate the Docs, and return each one's logits: (tokens, outputs).
-
-    They go in one batch, so a sentence that occurs several times is encoded once.
-    """
-    detector: Any = nlp.get_pipe("admul")
-    outputs = detector.predict(docs)
-    detector.set_annotations(docs, outputs)
-    return np.split(outputs, np.cumsum([len(doc) for doc in docs])[:-1])
+def tag(nlp: Language, docs: Sequence[Doc]) -> None:
+    """In one batch, so that a sentence that occurs several times is encoded once."""
+    detector = detector_of(nlp)
+    detector.set_annotations(docs, detector.predict(docs))
 
 
-def logits_on(nlp: Language, sentences: Sequence[Sentence]) -> list[np.ndarray]:
-    return tag(nlp, [as_doc(nlp, sentence.words) for sentence in sentences])
+def values_on(nlp: Language, sentences: Sequence[Sentence]) -> Values:
+    """For the words of all the sentences, end to end."""
+    return detector_of(nlp).predict([as_doc(nlp, sentence.words) for sentence in sentences])
 
 
 def outcomes_on(nlp: Language, sentences: Sequence[Sentence]) -> Outcomes:

@@ -50,14 +50,14 @@ def summarise(outcomes: Outcomes) -> dict[str, Any]:
         },
         "true_share": float(outcomes.gold.mean()),
         "predicted_share": float(outcomes.marked.mean()),
-        "calibration_error": calibration_error(outcomes),
+        "calibration_error": calibration_error(outcomes.gold, outcomes.scores),
     }
 
 
-def calibration_error(outcomes: Outcomes) -> float:
+def calibration_error(gold: np.ndarray, scores: np.ndarray) -> float:
     """The mean gap between score and observed rate, over ten bins of equal width."""
-    bins = np.minimum(outcomes.scores * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, outcomes.scores - outcomes.gold)).sum() / len(bins))
+    bins = np.minimum(scores * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+    return float(np.abs(np.bincount(bins, scores - gold)).sum() / len(bins))
 
 
 def with_interval(summary: dict[str, Any], metric: str) -> str:

@@ -2,21 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.stats import spearmanr
 from spacy.language import Language
 
 from spacy_admul.corpora.docbin import read_docbin
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.scoring import Outcomes, collect_outcomes
-from spacy_admul.evaluation.running import as_examples, tag
+from spacy_admul.evaluation.answers import Answers, answers_on
+from spacy_admul.evaluation.running import as_examples, tag, values_on
 from spacy_admul.evaluation.scores import evaluate
 from spacy_admul.evaluation.variants import TYPOGRAPHY, as_raw_paragraphs, retyped
-from spacy_admul.model.heads import CLASS_COLUMNS, NOVELTY_COLUMN, WORD_CLASSES
-from spacy_admul.word_classes import CONTENT_CLASSES
+from spacy_admul.pipeline.detector import detector_of
 
 TEST_SETS = {
     "VUA All": "vua/all_published_test",
@@ -27,6 +27,8 @@ TEST_SETS = {
     "TroFi": "trofi",
 }
 _COMMONEST_ERRORS = 10
+# How often a word occurs in the training text.
+_BANDS = {"0 to 2": (0, 3), "3 to 19": (3, 20), "20 to 99": (20, 100), "100 or more": (100, np.inf)}
 
 
 def run_suite(nlp: Language, corpus: Path) -> dict[str, Any]:
@@ -36,52 +38,61 @@ def run_suite(nlp: Language, corpus: Path) -> dict[str, Any]:
     forms = {"as written": full} | {name: retyped(full, f) for name, f in TYPOGRAPHY.items()}
     examples = {name: as_examples(nlp, sentences) for name, sentences in (sets | forms).items()}
     examples["raw paragraphs"] = list(as_raw_paragraphs(nlp, full))
-    # The full text goes first, so its logits lead the list.
-    order = sorted(examples, key=lambda name: name != "as written")
-    logits = tag(nlp, [example.predicted for name in order for example in examples[name]])
+    tag(nlp, [example.predicted for group in examples.values() for example in group])
     outcomes = {name: collect_outcomes(group) for name, group in examples.items()}
-    detector: Any = nlp.get_pipe("admul")
+    detector, answers = detector_of(nlp), answers_on(nlp, _on_metaphors(full))
+    training = read_docbin(corpus / "vua/train.spacy") + read_docbin(corpus / "semcor/senses.spacy")
+    frequency = Counter(word.lower() for sentence in training for word in sentence.words)
     return {
         "settings": {key: detector.describe()[key] for key in ("weights_hash", "precision")},
         "sets": {name: evaluate(outcomes[name], sentences) for name, sentences in sets.items()},
-        "forms": {name: outcomes[name].metrics()["f1"] for name in order if name not in sets},
-        "novelty": _novelty(full, logits, corpus),
-        "word_classes": _word_classes(full, logits),
+        "forms": {name: outcomes[name].metrics()["f1"] for name in examples if name not in sets},
+        "outputs": {name: found.summary() for name, found in answers.items()},
+        "novelty_by_rarity": _by_rarity(answers["novelty"], frequency)
+        if "novelty" in answers
+        else None,
+        "vivid": _vivid_sets(nlp, corpus / "vivid", frequency),
         "errors": _commonest_errors(outcomes["VUA All"]),
     }
 
 
-def _novelty(sentences: Sequence[Sentence], logits: Sequence[np.ndarray], corpus: Path) -> dict:
-    """Spearman correlations on the gold metaphors: the model's, and that of rarity alone."""
-    training = read_docbin(corpus / "vua/train.spacy") + read_docbin(corpus / "semcor/senses.spacy")
-    frequency = Counter(word.lower() for sentence in training for word in sentence.words)
-    rows = [
-        (value, outputs[i, NOVELTY_COLUMN], -frequency[sentence.words[i].lower()])
-        for sentence, outputs in zip(sentences, logits, strict=False)
-        for i, value in enumerate(sentence.novelty or ())
-        if value is not None
+def _on_metaphors(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Users see the word class of marked words only."""
+    return [
+        replace(s, pos=s.pos and [tag if y else "" for tag, y in zip(s.pos, s.labels, strict=True)])
+        for s in sentences
     ]
-    gold, model, rarity = np.array(rows).T
+
+
+def _by_rarity(answers: Answers, frequency: Counter[str]) -> dict[str, Any]:
+    """The scores of a model that knew nothing but how rare each word is."""
+    rarity = np.array([1 / (2 + frequency[word.lower()]) for word in answers.word])
+    return replace(answers, said=rarity).summary()
+
+
+def _vivid_sets(nlp: Language, folder: Path, frequency: Counter[str]) -> dict[str, Any] | None:
+    if not {"vividness", "domain"} <= detector_of(nlp).description.learned.keys():
+        return None
+    vividness = answers_on(nlp, read_docbin(folder / "meta4xnli_test.spacy"))["vividness"]
+    counts = np.array([frequency[word.lower()] for word in vividness.word])
+    bands = {name: (low <= counts) & (counts < high) for name, (low, high) in _BANDS.items()}
     return {
-        "n_words": len(rows),
-        "model": float(spearmanr(gold, model).statistic),
-        "frequency": float(spearmanr(gold, rarity).statistic),
+        "meta4xnli": vividness.summary(),
+        "by_rarity": _by_rarity(vividness, frequency),
+        "by_frequency": {name: vividness[rows].summary() for name, rows in bands.items()},
+        "nominal": nominal_shares(nlp, read_docbin(folder / "nominal.spacy")),
+        "domain": answers_on(nlp, read_docbin(folder / "lcc_domains.spacy"))["domain"].summary(),
     }
 
 
-def _word_classes(sentences: Sequence[Sentence], logits: Sequence[np.ndarray]) -> dict:
-    """Agreement with the corpus's tags on its metaphors."""
-    pairs = [
-        (sentence.pos[i], WORD_CLASSES[outputs[i, CLASS_COLUMNS].argmax()])
-        for sentence, outputs in zip(sentences, logits, strict=False)
-        for i, label in enumerate(sentence.labels)
-        if label and sentence.pos
-    ]
-    same_side = [(a in CONTENT_CLASSES) == (b in CONTENT_CLASSES) for a, b in pairs]
-    return {
-        "class": float(np.mean([a == b for a, b in pairs])),
-        "content": float(np.mean(same_side)),
-    }
+def nominal_shares(nlp: Language, sentences: Sequence[Sentence]) -> dict[str, float]:
+    """The shares of metaphorical and of literal sentences that have a vivid mark."""
+    values = values_on(nlp, sentences)
+    marked = values.is_word & (values.scores >= detector_of(nlp).resolved_threshold)
+    starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences[:-1])])
+    found = np.logical_or.reduceat(values.selected("vivid", marked), starts)
+    gold = np.array([sentence.meta["metaphorical"] for sentence in sentences], bool)
+    return {"metaphorical": float(found[gold].mean()), "literal": float(found[~gold].mean())}
 
 
 def _commonest_errors(outcomes: Outcomes) -> dict[str, list[str]]:

@@ -9,8 +9,11 @@ from pathlib import Path
 
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
-    """A hidden file with the same extension, which takes the place of `path` on success."""
-    draft = path.with_name(f".{path.name}.unfinished{path.suffix}")
+    """A hidden file with the same extension, which takes the place of `path` on success.
+
+    Each process has its own, and `finished_files` leaves it out.
+    """
+    draft = path.with_name(f".{path.name}.unfinished-{os.getpid()}{path.suffix}")
     try:
         yield draft
         sync(draft)
@@ -19,6 +22,11 @@ def staged(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def finished_files(folder: Path, suffix: str) -> list[Path]:
+    """In order, without the drafts that a killed process has left."""
+    return sorted(folder.glob(f"[!.]*{suffix}"))
 
 
 def sync(path: Path) -> None:

@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import spacy
 from spacy.language import Language
@@ -23,6 +23,9 @@ from spacy_admul.reading import stored_docs, treebank
 from spacy_admul.reading.entries import Entry, Text
 from spacy_admul.reading.metadata import MetaTable, add_columns
 from spacy_admul.records.record import Record, to_json_lines
+
+if TYPE_CHECKING:
+    from spacy_admul.pipeline.detector import MetaphorDetector
 
 # About 50,000 words: enough to keep the encoder efficient, and little to lose in a crash.
 BATCH_CHARACTERS = 300_000
@@ -91,7 +94,8 @@ class Tagger:
         self._plan = plan
         self._nlp = load_pipeline(plan.detector)
         self._use_tokenizer(self._nlp.tokenizer)
-        detector: Any = self._nlp.get_pipe("admul")
+        detector = cast("MetaphorDetector", self._nlp.get_pipe("admul"))
+        self._outputs = detector.outputs
         self.settings: dict[str, Any] = {**detector.describe(), "version": __version__}
 
     def tag_all(self, batches: Iterable[Batch]) -> Iterator[Result]:
@@ -106,7 +110,7 @@ class Tagger:
         """A batch with a book in it makes several groups, so that few Docs exist at a time."""
         result = Result(batch.position, counts=Counter(read=len(batch.entries)))
         texts = list(self._texts(batch.entries, result))
-        tally = _Tally(result, texts, [new_record(text) for text in texts])
+        tally = _Tally(result, texts, [new_record(text, self.settings["lang"]) for text in texts])
         units = self._tokenized(texts, tally.records)
         groups = batched(units, lambda unit: len(unit[0]), BATCH_CHARACTERS // 3)
         for group, following in pairwise(chain([next(groups, [])], groups, [None])):
@@ -117,9 +121,8 @@ class Tagger:
         deque(self._nlp.pipe(docs, batch_size=len(docs) or 1), 0)
 
     def _collect(self, group: _Group) -> Result | None:
-        lang, has_novelty = self.settings["lang"], self.settings["has_novelty"]
         for doc, record, offset in group.units:
-            add_doc(record, doc, offset, lang=lang, has_novelty=has_novelty)
+            add_doc(record, doc, offset, self._outputs)
             if self._plan.token_suffix:
                 group.tally.docs.append(doc)
         return self._conclude(group.tally) if group.is_last else None

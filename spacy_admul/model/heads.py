@@ -1,6 +1,6 @@
 """AdMul's classifiers and its loss, on one vector for each word."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import torch
@@ -9,14 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.model.adversary import Discriminators, reversal_strength
-
-WORD_CLASSES = (
-    *("NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP", "DET", "PRON", "PART"),
-    *("CCONJ", "NUM", "INTJ", "PUNCT", "SYM", "X"),
-)
-# The columns of the tagging head's output.
-METAPHOR_COLUMN, NOVELTY_COLUMN, CLASS_COLUMNS = 0, 1, slice(2, None)
-N_OUTPUTS = 2 + len(WORD_CLASSES)
+from spacy_admul.outputs import METAPHOR, Output, columns_of
 
 
 @dataclass(frozen=True)
@@ -29,36 +22,43 @@ class LossWeights:
     global_discriminator: float = 0.1
     local_discriminators: float = 0.1
     local_auxiliary_share: float = 0.3
-    novelty: float = 0.0
-    word_class: float = 0.0
+    # The outputs by name. The metaphor score weighs 1.
+    outputs: dict[str, float] = field(default_factory=dict)
     # The teacher's share of a target that also has a gold label.
     teacher_share: float = 0.5
+    # The weight of keeping the start weights' other outputs, on words that have no label for them.
+    hold: float = 1.0
 
 
 @dataclass
 class Targets:
-    """Each is (words,). NaN, or -1 for `word_class`, means unlabelled.
+    """Each tensor is (words,), and NaN means unlabelled. A label is its place in `Output.labels`.
 
     `auxiliary` is a word's label in the task that `task` names by its place in `LossWeights.tasks`.
+    `held` has what the start weights say, (words, the output's width), as probabilities.
     """
 
-    metaphor: Tensor
+    outputs: dict[str, Tensor]
     auxiliary: Tensor
     task: Tensor
-    teacher: Tensor
-    novelty: Tensor
-    word_class: Tensor
     is_content: Tensor
+    held: dict[str, Tensor] = field(default_factory=dict)
 
-    def __getitem__(self, rows: Tensor) -> "Targets":
-        return Targets(**{name: value[rows] for name, value in vars(self).items()})
+    def select(self, rows: Tensor | slice, device: torch.device) -> "Targets":
+        def take(values: Tensor) -> Tensor:
+            return values[rows].to(device)
 
-    def to(self, device: torch.device) -> "Targets":
-        return Targets(**{name: value.to(device) for name, value in vars(self).items()})
+        return Targets(
+            {name: take(values) for name, values in self.outputs.items()},
+            take(self.auxiliary),
+            take(self.task),
+            take(self.is_content),
+            {name: take(values) for name, values in self.held.items()},
+        )
 
     @property
     def labelled(self) -> Tensor:
-        return ~(self.metaphor.isnan() & self.auxiliary.isnan() & self.teacher.isnan())
+        return ~(self.outputs[METAPHOR.name].isnan() & self.auxiliary.isnan())
 
 
 class Heads(nn.Module):
@@ -71,6 +71,7 @@ class Heads(nn.Module):
     def __init__(
         self,
         width: int,
+        outputs: Sequence[Output] = (METAPHOR,),
         tasks: Iterable[str] = ("sense",),
         projection: int | None = None,
         *,
@@ -79,7 +80,8 @@ class Heads(nn.Module):
         super().__init__()
         self.projection = nn.Linear(width, projection) if projection else nn.Identity()
         self.activation = nn.Tanh() if squash else nn.Identity()
-        self.tagger = nn.Linear(projection or width, N_OUTPUTS)
+        self.outputs = list(outputs)
+        self.tagger = nn.Linear(projection or width, sum(output.width for output in outputs))
         self.tasks: list[str] = []
         self.add_tasks(tasks)
         self.discriminators = Discriminators(width)
@@ -91,6 +93,16 @@ class Heads(nn.Module):
                 raise AdmulError(f"'{task}' can't be the name of an auxiliary task.")
             self.add_module(task, nn.Linear(self.tagger.in_features, 1))
             self.tasks.append(task)
+
+    @torch.no_grad()
+    def add_outputs(self, outputs: Iterable[Output]) -> None:
+        """Give each output that has no columns fresh ones, after the others."""
+        for output in [o for o in outputs if o.name not in columns_of(self.outputs)]:
+            old = self.tagger
+            self.tagger = nn.Linear(old.in_features, old.out_features + output.width)
+            self.tagger.weight[: old.out_features] = old.weight
+            self.tagger.bias[: old.out_features] = old.bias
+            self.outputs.append(output)
 
     def forward(self, states: Tensor) -> Tensor:
         return self.tagger(self._features(states))
@@ -112,41 +124,47 @@ class Heads(nn.Module):
         """
         features = self._features(states)
         tags = self.tagger(features)
-        mixed = torch.lerp(targets.metaphor, targets.teacher, weights.teacher_share)
-        either = torch.fmax(targets.metaphor, targets.teacher)
-        metaphor = torch.where(mixed.isnan(), either, mixed)
-        binary = [
-            ("metaphor", 1.0, tags[:, METAPHOR_COLUMN], metaphor, weights.metaphor_class),
-            ("novelty", weights.novelty, tags[:, NOVELTY_COLUMN], targets.novelty, 1.0),
-        ]
+        metaphor = targets.outputs[METAPHOR.name]
+        terms = {METAPHOR.name: _loss(tags[:, :1], metaphor, 1.0, weights.metaphor_class)}
+        columns = columns_of(self.outputs)
+        for output in self.outputs[1:]:
+            name = output.name
+            # Through its calibration, which therefore stays true as training goes on.
+            logits = output.slope * tags[:, columns[name]] + output.intercept
+            if name in targets.outputs:
+                terms[name] = _loss(logits, targets.outputs[name], weights.outputs.get(name, 0.0))
+            if name in targets.held:
+                terms[f"held:{name}"] = _loss(logits, targets.held[name], weights.hold)
         own_task = torch.zeros_like(metaphor)
         for i, (task, weight) in enumerate(weights.tasks.items()):
-            output = self.get_submodule(task)(features)[:, 0]
-            own_task = torch.where(targets.task == i, output, own_task)
+            logits = self.get_submodule(task)(features)
+            own_task = torch.where(targets.task == i, logits[:, 0], own_task)
             target = targets.auxiliary.masked_fill(targets.task != i, torch.nan)
-            binary.append((f"task:{task}", weight, output, target, 1.0))
-        terms = {}
-        for name, weight, output, target, positive_weight in binary:
-            known = ~target.isnan()
-            if weight and known.any():
-                terms[name] = weight * binary_cross_entropy_with_logits(
-                    output[known], target[known], pos_weight=output.new_tensor(positive_weight)
-                )
-        if weights.word_class and (targets.word_class >= 0).any():
-            terms["word_class"] = weights.word_class * cross_entropy(
-                tags[:, CLASS_COLUMNS], targets.word_class, ignore_index=-1
-            )
+            terms[f"task:{task}"] = _loss(logits, target, weight)
         # Sense targets are all content words, so function words would give the task away.
         shown = ~metaphor.isnan() & targets.is_content, ~targets.auxiliary.isnan()
         adversarial = weights.global_discriminator or weights.local_discriminators
         if adversarial and shown[0].any() and shown[1].any():
             judged = states if judged is None else judged
-            logits, strength = (tags[:, METAPHOR_COLUMN], own_task), reversal_strength(progress)
+            sides, strength = (tags[:, 0], own_task), reversal_strength(progress)
             (global_main, local_main), (global_other, local_other) = (
-                self.discriminators(judged[rows], logits[side][rows].sigmoid(), side, strength)
+                self.discriminators(judged[rows], sides[side][rows].sigmoid(), side, strength)
                 for side, rows in enumerate(shown)
             )
             terms["global"] = weights.global_discriminator * (global_main + global_other) / 2
             local = local_main + weights.local_auxiliary_share * local_other
             terms["local"] = weights.local_discriminators * local / 2
-        return terms
+        return {name: term for name, term in terms.items() if term is not None}
+
+
+def _loss(logits: Tensor, target: Tensor, weight: float, positive: float = 1.0) -> Tensor | None:
+    """`target` has a label for each row of `logits`, or a row of probabilities. None if all NaN."""
+    known = ~target.view(len(target), target.shape[1:].numel())[:, 0].isnan()
+    if not weight or not known.any():
+        return None
+    logits, target = logits[known], target[known]
+    if logits.shape[1] > 1:
+        return weight * cross_entropy(logits, target if target.ndim > 1 else target.long())
+    return weight * binary_cross_entropy_with_logits(
+        logits[:, 0], target.flatten(), pos_weight=logits.new_tensor(positive)
+    )

@@ -26,6 +26,7 @@ from spacy_admul.evaluation.running import outcomes_on
 from spacy_admul.evaluation.scores import METRICS, evaluate
 from spacy_admul.files.staging import staged
 from spacy_admul.papers.grid import FEWEST_STEPS, Cell
+from spacy_admul.pipeline.detector import detector_of
 from spacy_admul.training.resume import checkpoint_logger
 
 _LOGGER = "admul.EpochScores.v1"
@@ -51,14 +52,14 @@ def run_cell(cell: Cell, work: Path, device: str) -> dict[str, Any]:
             nlp, _ = run_training(init_nlp(config), stdout=sys.stderr)
     except ConfigValidationError as error:
         raise AdmulError(str(error).strip()) from None
-    detector: Any = nlp.get_pipe("admul")
+    detector = detector_of(nlp)
     history = list(epochs.history.values())
     chosen = _chosen(history)
     targets_per_step = count(splits.train)["labelled"] / steps_per_epoch
     record = {
         "encoder": detector.description.encoder,
         "seed": config["system"]["seed"],
-        "device": str(detector.shim.device),
+        "device": str(detector.device),
         "dev_f1": [epoch["dev"] for epoch in history],
         "epoch": chosen + 1,
         "scores": history[chosen]["scores"],

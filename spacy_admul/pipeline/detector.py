@@ -3,10 +3,12 @@
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import spacy
+import srsly
+import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -14,25 +16,22 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from spacy_admul.doc.fields import register_extensions, write_predictions
+from spacy_admul.doc.fields import register_extensions, token_defaults, write_predictions
 from spacy_admul.doc.gold import gold_task
-from spacy_admul.doc.words import word_mask
 from spacy_admul.errors import AdmulError
-from spacy_admul.model.heads import CLASS_COLUMNS, METAPHOR_COLUMN, NOVELTY_COLUMN, WORD_CLASSES
+from spacy_admul.outputs import DOMAIN, METAPHOR, STANDARD, Output, with_standard
 from spacy_admul.pipeline.shim import AdmulShim
+from spacy_admul.pipeline.user_domains import DOMAINS_FILE, UserDomains
+from spacy_admul.pipeline.values import Values, check_selection
+from spacy_admul.places import DEFAULT_WEIGHTS, SHIPPED_PREFIX
+from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.hardware import PRECISIONS
-from spacy_admul.runtime.predictor import resolve_precision
-from spacy_admul.runtime.weights import Description, Weights
-from spacy_admul.word_classes import CONTENT_CLASSES
+from spacy_admul.runtime.predictor import Predictor, resolve_precision
+from spacy_admul.runtime.trainer import Trainer
+from spacy_admul.runtime.weights import Weights, name_for
 
-_IS_CONTENT = np.array([name in CONTENT_CLASSES for name in WORD_CLASSES])
-_CLASS_NAMES = np.array(WORD_CLASSES, object)
 # λ needs the share of training done. Outside `spacy train` nobody says, so assume this many steps.
 _ASSUMED_STEPS = 1000
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -logits))
 
 
 def _check_threshold(threshold: float | None) -> None:
@@ -52,6 +51,7 @@ class MetaphorDetector(TrainablePipe):
         weights: str,
         threshold: float | None,
         words: str,
+        domains: str | None,
         device: str,
         precision: str,
         spans_key: str,
@@ -59,8 +59,6 @@ class MetaphorDetector(TrainablePipe):
         scorer: Callable | None,
     ) -> None:
         _check_threshold(threshold)
-        if words not in ("all", "content"):
-            raise AdmulError(f"words is 'all' or 'content', not '{words}'.")
         if precision not in PRECISIONS:
             raise AdmulError(f"precision is one of {', '.join(PRECISIONS)}, not '{precision}'.")
         # Settings stay out of `cfg`, whose saved copy would override spacy.load(config=...).
@@ -70,81 +68,117 @@ class MetaphorDetector(TrainablePipe):
         self.spans_key = spans_key
         self.extension_prefix = extension_prefix
         self.scorer = scorer
-        self.shim.source, self.shim.device_name, self.shim.precision = weights, device, precision
-        register_extensions(extension_prefix)
+        self._domains = UserDomains(domains) if domains else None
+        self._shim.source, self._shim.device_name, self._shim.precision = weights, device, precision
+        register_extensions(STANDARD.values(), extension_prefix)
 
     @property
-    def shim(self) -> AdmulShim:
-        return self.model.shims[0]
+    def _shim(self) -> AdmulShim:
+        return cast(AdmulShim, self.model.shims[0])
+
+    @property
+    def weights(self) -> Weights:
+        """As they are now, in training too."""
+        return self._shim.snapshot()
+
+    @weights.setter
+    def weights(self, weights: Weights) -> None:
+        self._shim.set_weights(weights)
+
+    @property
+    def device(self) -> torch.device:
+        return self._shim.device
+
+    @property
+    def predictor(self) -> Predictor:
+        return self._shim.predictor
+
+    @property
+    def progress(self) -> float:
+        """The share of training done, on which the adversary's strength depends."""
+        return self._shim.progress
+
+    @progress.setter
+    def progress(self, share: float) -> None:
+        self._shim.progress = share
+
+    def start_training(self) -> Trainer:
+        return self._shim.start_training()
 
     @property
     def description(self) -> Description:
-        description = self.shim.weights.description
+        description = self._shim.weights.description
         if self.vocab.lang not in (description.lang, "xx"):
             raise AdmulError(
                 f"These metaphor weights are for the language '{description.lang}', but the "
                 f"pipeline is '{self.vocab.lang}'. Train weights for it with "
                 f"`spacy-admul train DATA --encoder NAME --lang {self.vocab.lang}`."
             )
-        if self.words == "content" and not description.has_word_classes:
-            raise AdmulError(
-                "words='content' needs weights that were trained with word classes, "
-                "such as 'fast' or 'accurate'."
-            )
+        check_selection(self.words, description.outputs)
         return description
 
     @property
+    def outputs(self) -> list[Output]:
+        """Those that it writes. A user's table gives domains even if the weights have none."""
+        learned = self.description.learned
+        return list((({DOMAIN.name: DOMAIN} if self._domains else {}) | learned).values())
+
+    @property
     def resolved_threshold(self) -> float:
-        return self.description.threshold if self.threshold is None else self.threshold
+        own = self.description.learned[METAPHOR.name].threshold
+        return own if self.threshold is None else self.threshold
 
     def describe(self) -> dict[str, Any]:
         """The settings as resolved."""
-        shim, description = self.shim, self.description
+        shim, description = self._shim, self.description
         return {
-            "weights": shim.source,
+            "weights": shim.source.removeprefix(SHIPPED_PREFIX),
             "weights_hash": shim.weights.digest,
             "threshold": self.resolved_threshold,
             "words": self.words,
             "device": str(shim.device),
             "precision": resolve_precision(shim.precision, shim.device, description),
-            "has_novelty": description.has_novelty,
+            "has_novelty": "novelty" in description.learned,
+            "outputs": [output.key for output in self.outputs],
             "lang": description.lang,
         }
 
-    def predict(self, docs: Iterable[Doc]) -> np.ndarray:
-        """A row of logits for each token of each Doc, the metaphor logit calibrated."""
-        description = self.description
-        outputs = self.model.predict(list(docs))
-        logits = outputs[:, METAPHOR_COLUMN]
-        outputs[:, METAPHOR_COLUMN] = description.slope * logits + description.intercept
-        return outputs
+    def predict(self, docs: Iterable[Doc]) -> Values:
+        """What the model says of each token of each Doc, end to end."""
+        docs = list(docs)
+        return Values(self.description, self.model.predict(docs), docs)
 
-    def set_annotations(self, docs: Iterable[Doc], outputs: np.ndarray) -> None:
-        description = self.description
-        register_extensions(self.extension_prefix)
-        scores = sigmoid(outputs[:, METAPHOR_COLUMN]).astype(np.float64)
-        novelty = sigmoid(outputs[:, NOVELTY_COLUMN])
-        classes = outputs[:, CLASS_COLUMNS].argmax(1)
-        names = _CLASS_NAMES[classes] if description.has_word_classes else np.full(len(classes), "")
-        passes = scores >= self.resolved_threshold
-        if self.words == "content":
-            passes &= _IS_CONTENT[classes]
+    def set_annotations(self, docs: Iterable[Doc], values: Values) -> None:
+        outputs = self.outputs
+        fields = with_standard(outputs)
+        register_extensions(fields, self.extension_prefix)
+        passes = values.is_word & (values.scores >= self.resolved_threshold)
+        marked = values.selected(self.words, passes)
+        columns = {output.field: self.column(output, values, marked) for output in outputs}
+        flags, words, defaults = marked.tolist(), values.is_word.tolist(), token_defaults(fields)
         start = 0
         for doc in docs:
             rows = slice(start, start + len(doc))
             start = rows.stop
-            is_word = word_mask(doc)
-            marked = passes[rows] & is_word
             write_predictions(
                 doc,
-                scores=scores[rows],
-                marked=marked,
-                n_words=int(np.count_nonzero(is_word)),
-                novelty=novelty[rows] if description.has_novelty else None,
-                word_classes=names[rows][marked].tolist(),
+                marked=flags[rows],
+                n_words=sum(words[rows]),
+                values={field: column[rows] for field, column in columns.items()},
+                defaults=defaults,
                 spans_key=self.spans_key,
                 prefix=self.extension_prefix,
             )
+
+    def column(self, output: Output, values: Values, marked: np.ndarray) -> list[Any]:
+        """Each token's value: from the user's table, else the weights' lexicon, else the head."""
+        column = values.shown(output, marked).tolist() if output.learned else [""] * len(marked)
+        own = self._domains.table if self._domains and output.name == DOMAIN.name else None
+        for lexicon in (self._shim.weights.lexicons.get(output.name), own):
+            if lexicon is not None:
+                for row, label in values.listed(output, lexicon, marked).items():
+                    column[row] = label
+        return column
 
     def update(
         self,
@@ -159,7 +193,7 @@ class MetaphorDetector(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, "MetaphorDetector.update")
-        if not self.shim.trainer and not any(gold_task(e.reference) for e in examples):
+        if not self._shim.trainer and not any(gold_task(e.reference) for e in examples):
             # Another pipe is being trained.
             warnings.warn(
                 f"'{self.name}' is left as it is: there is no metaphor gold.", stacklevel=1
@@ -168,7 +202,7 @@ class MetaphorDetector(TrainablePipe):
             loss, backprop = self.model.begin_update(examples)
             backprop(None)
             losses[self.name] += loss
-            self.shim.progress = min(1.0, self.shim.progress + 1 / _ASSUMED_STEPS)
+            self.progress = min(1.0, self.progress + 1 / _ASSUMED_STEPS)
             if sgd:
                 self.finish_update(sgd)
         return losses
@@ -186,14 +220,14 @@ class MetaphorDetector(TrainablePipe):
         projection: int | None = None,
     ) -> None:
         """Start from a plain `encoder` if one is named. Trained weights are never replaced."""
-        if self.shim.is_trained:
+        if self._shim.is_trained:
             return
         if not encoder and (lora or projection or pair is not None):
             raise AdmulError("lora, pair and projection shape a fresh model: name an `encoder`.")
         if self.model.layers:
             self.model.initialize()
         elif encoder:
-            self.shim.from_encoder(
+            self._shim.from_encoder(
                 encoder,
                 revision=revision,
                 overrides=encoder_config,
@@ -203,37 +237,56 @@ class MetaphorDetector(TrainablePipe):
             )
         else:
             return
-        self.shim.weights.description.lang = self.vocab.lang
+        self._shim.weights.description.lang = self.vocab.lang
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.scorer(examples, prefix=self.extension_prefix) if self.scorer else {}
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
-        return b"" if "model" in exclude else self.shim.to_bytes()
+        if "model" in exclude:
+            return b""
+        own = {DOMAINS_FILE: self._domains.to_bytes()} if self._domains else {}
+        return srsly.msgpack_dumps(self._shim.snapshot().to_files() | own)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> "MetaphorDetector":
         if "model" not in exclude:
-            self.shim.from_bytes(bytes_data)
+            files = srsly.msgpack_loads(bytes_data)
+            self._shim.from_files(files)
+            self._restore(files.get(DOMAINS_FILE))
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
         """The component's folder in a saved pipeline is a weights folder."""
         if "model" not in exclude:
-            self.shim.to_disk(path)
+            self._shim.to_disk(path)
+            if self._domains:
+                Path(path, DOMAINS_FILE).write_bytes(self._domains.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "MetaphorDetector":
         if "model" not in exclude:
-            self.shim.from_disk(path)
+            self._shim.from_disk(path)
+            saved = Path(path, DOMAINS_FILE)
+            self._restore(saved.read_bytes() if saved.is_file() else None)
         return self
 
+    def _restore(self, domains: bytes | None) -> None:
+        register_extensions(self._shim.weights.description.outputs, self.extension_prefix)
+        if self._domains and domains:
+            self._domains.restore(domains)
 
-def make_nlp(**settings: Any) -> Language:
+
+def detector_of(nlp: Language) -> MetaphorDetector:
+    return cast(MetaphorDetector, nlp.get_pipe("admul"))
+
+
+def make_nlp(weights: Weights | Path | str = DEFAULT_WEIGHTS, **settings: Any) -> Language:
     """A blank pipeline in the weights' own language, with the detector added as "admul"."""
     # spaCy would refuse NaN first, without naming the setting.
     _check_threshold(settings.get("threshold"))
-    source = settings["weights"] = str(settings.get("weights", "fast"))
-    weights = Weights.load(source)
+    if not isinstance(weights, Weights):
+        settings["weights"] = name_for(weights) if isinstance(weights, Path) else weights
+        weights = Weights.load(weights)
     nlp = spacy.blank(weights.description.lang)
-    detector: Any = nlp.add_pipe("admul", config=settings)
-    detector.shim.set_weights(weights)
+    nlp.add_pipe("admul", config=settings)
+    detector_of(nlp).weights = weights
     return nlp

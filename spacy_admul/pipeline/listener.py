@@ -1,7 +1,7 @@
 """AdMul's heads on the vectors of another pipe, such as a `transformer`."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -11,10 +11,10 @@ from thinc.api import Model, to_numpy
 from torch import nn
 
 from spacy_admul.errors import AdmulError
-from spacy_admul.model.heads import N_OUTPUTS, Heads
+from spacy_admul.model.heads import Heads
 from spacy_admul.pipeline.shim import AdmulShim
-from spacy_admul.pipeline.targets import make_targets
-from spacy_admul.runtime.weights import LISTENER, Description, Weights
+from spacy_admul.runtime.description import LISTENER, Description
+from spacy_admul.runtime.weights import Weights
 
 
 class ListenerShim(AdmulShim):
@@ -23,7 +23,7 @@ class ListenerShim(AdmulShim):
     def start_fresh(self, width: int) -> None:
         config = {"model_type": LISTENER, "hidden_size": width}
         self.set_weights(Weights(Description(LISTENER, None, config), {}, ""))
-        self.start_training(nn.ModuleDict({"heads": Heads(width, self.loss_weights.tasks)}))
+        self.start_training(nn.ModuleDict({"heads": Heads(width, tasks=self.lessons.loss.tasks)}))
 
     @property
     def weights(self) -> Weights:
@@ -31,9 +31,14 @@ class ListenerShim(AdmulShim):
             raise AdmulError("A detector with a listener has no weights until it is initialized.")
         return self._weights
 
-    def _trainable_module(self) -> Any:
+    def _teacher(self) -> None:
+        """The start weights' encoder is another pipe's, and moves on with it."""
+
+    def _trainable_module(self) -> nn.Module:
         description = self.weights.description
-        heads = Heads(description.encoder_config["hidden_size"], description.tasks)
+        heads = Heads(
+            description.encoder_config["hidden_size"], description.outputs, description.tasks
+        )
         module = nn.ModuleDict({"heads": heads})
         module.load_state_dict(self.weights.state())
         return module
@@ -47,8 +52,8 @@ class ListenerShim(AdmulShim):
         """The loss, and its gradient with respect to `states`."""
         trainer = self.start_training()
         inputs = torch.tensor(states, device=trainer.device, requires_grad=True)
-        heads: Any = trainer.module.heads
-        targets = make_targets(examples, list(self.loss_weights.tasks))
+        heads: Heads = trainer.module.heads
+        targets = self._targets(examples).select(slice(None), trainer.device)
         loss = trainer.backward([examples], lambda _: self._loss(heads, inputs, targets, inputs))
         if inputs.grad is None:
             return loss, np.zeros_like(states)
@@ -62,15 +67,14 @@ def initialize(model: Model, X: Any = None, Y: Any = None) -> None:
         raise AdmulError(
             "The detector's listener needs a `transformer` or `tok2vec` pipe before it."
         )
-    shim: Any = model.shims[0]
-    shim.start_fresh(width)
+    cast(ListenerShim, model.shims[0]).start_fresh(width)
 
 
 def forward(model: Model, batch: Any, is_train: bool) -> tuple[Any, Callable]:
-    shim: Any = model.shims[0]
+    shim = cast(ListenerShim, model.shims[0])
     docs = [example.predicted for example in batch] if is_train else batch
     if not any(map(len, docs)):
-        return np.zeros((0, N_OUTPUTS), np.float32), lambda _: []
+        return np.zeros((0, shim.weights.description.width), np.float32), lambda _: []
     vectors, backprop_vectors = model.layers[0](docs, is_train)
     states = np.concatenate([to_numpy(v) for v, doc in zip(vectors, docs, strict=True) if len(doc)])
     _check_all_were_read(docs, states)

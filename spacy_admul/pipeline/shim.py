@@ -4,7 +4,7 @@ import math
 import os
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +19,23 @@ from thinc.util import get_torch_default_device
 from spacy_admul.doc.corrections import words_as_read
 from spacy_admul.doc.gold import wanted_tokens
 from spacy_admul.doc.sentences import sentence_bounds
+from spacy_admul.files.staging import finished_files
+from spacy_admul.lexical.word_labels import WordLabels
+from spacy_admul.model.admul import AdMul
 from spacy_admul.model.heads import Heads, LossWeights, Targets
 from spacy_admul.model.inputs import PieceSplitter
-from spacy_admul.pipeline.targets import make_targets
+from spacy_admul.outputs import METAPHOR, Output
+from spacy_admul.pipeline.targets import hold_steady, make_targets
+from spacy_admul.pipeline.values import Values
+from spacy_admul.places import DEFAULT_WEIGHTS
 from spacy_admul.runtime import modules
+from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.hardware import resolve_device
-from spacy_admul.runtime.predictor import Predictor, make_engine
+from spacy_admul.runtime.predictor import Predictor, make_predictor
 from spacy_admul.runtime.torch_engine import TorchEngine
 from spacy_admul.runtime.trainer import Trainer
 from spacy_admul.runtime.weights import Weights
+from spacy_admul.tables.word_labels import read_word_labels
 
 _loading = threading.RLock()
 
@@ -49,14 +57,31 @@ def split_sentences(docs: Sequence[Doc]) -> list[list[str]]:
     return sentences
 
 
+@dataclass(frozen=True)
+class Lessons:
+    """What a config asks training to teach."""
+
+    loss: LossWeights
+    outputs: list[Output]
+    lexicons: dict[str, str]
+    """By output, a table of words with their labels, or a folder of .tsv tables."""
+
+    def read_lexicons(self) -> dict[str, WordLabels]:
+        lexicons = dict.fromkeys(self.lexicons, WordLabels())
+        for name, source in self.lexicons.items():
+            for path in finished_files(Path(source), ".tsv") or [Path(source)]:
+                lexicons[name] |= read_word_labels(path, name, several=True)
+        return lexicons
+
+
 class AdmulShim(Shim):
     """The factory can't know whether tagging, training or loading follows, so all is lazy."""
 
-    def __init__(self, loss_weights: LossWeights, freeze_embeddings: bool) -> None:
+    def __init__(self, lessons: Lessons, freeze_embeddings: bool) -> None:
         super().__init__(None)
-        self.loss_weights = loss_weights
+        self.lessons = lessons
         self.freeze_embeddings = freeze_embeddings
-        self.source = "fast"
+        self.source = DEFAULT_WEIGHTS
         self.device_name = "auto"
         self.precision = "auto"
         self.progress = 0.0
@@ -65,10 +90,12 @@ class AdmulShim(Shim):
         self._splitter: PieceSplitter | None = None
         self._predictor: Predictor | None = None
         self.trainer: Trainer | None = None
+        # The weights that training went on from, while it has outputs to hold steady.
+        self._start: tuple[Description, Predictor] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         weights = self.snapshot() if self._weights else None
-        unpicklable = dict.fromkeys(["_splitter", "_predictor", "trainer"])
+        unpicklable = dict.fromkeys(["_splitter", "_predictor", "trainer", "_start"])
         return vars(self) | unpicklable | {"_weights": weights}
 
     @property
@@ -87,7 +114,7 @@ class AdmulShim(Shim):
 
     def set_weights(self, weights: Weights) -> None:
         self._weights = weights
-        self._splitter = self._predictor = self.trainer = None
+        self._splitter = self._predictor = self.trainer = self._start = None
 
     def snapshot(self) -> Weights:
         if self.trainer is None:
@@ -97,37 +124,52 @@ class AdmulShim(Shim):
     def start_training(self, module: Any = None) -> Trainer:
         """Train `module`, or else go on from the weights."""
         if self.trainer is None:
-            weights = self.weights
+            weights, loss = self.weights, self.lessons.loss
             if module is None:
                 module = self._trainable_module()
-            module.heads.add_tasks(self.loss_weights.tasks)
-            self.trainer = Trainer(module, self.device, self.precision)
-            self._predictor = None
-            # Until it is calibrated on dev, undo the tilt that the class weight gives the logits.
-            tilt = self.loss_weights.metaphor_class
+                self._start = self._teacher()
+            module.heads.add_tasks(loss.tasks)
+            module.heads.add_outputs(self.lessons.outputs)
             description = replace(
                 weights.description,
                 tasks=module.heads.tasks,
+                outputs=list(module.heads.outputs),
                 has_spreads=False,
-                slope=1.0,
-                intercept=-math.log(tilt),
-                threshold=1 / (1 + tilt),
                 records={},
             )
-            self._weights = replace(weights, description=description)
+            # Until it is calibrated on dev, undo the tilt that the class weight gives the logits.
+            tilt = loss.metaphor_class
+            description.change_output(
+                METAPHOR.name, slope=1.0, intercept=-math.log(tilt), threshold=1 / (1 + tilt)
+            )
+            if not self._start:
+                # Nothing keeps an output right that has no loss, so the weights stop claiming it.
+                for output in description.outputs[1:]:
+                    if not loss.outputs.get(output.name):
+                        description.change_output(output.name, learned=False)
+            lexicons = weights.lexicons | self.lessons.read_lexicons()
+            self._weights = replace(weights, description=description, lexicons=lexicons)
+            self.trainer = Trainer(module, self.device, self.precision)
+            self._predictor = None
         return self.trainer
+
+    def _teacher(self) -> tuple[Description, Predictor] | None:
+        description = self.weights.description
+        if not self.lessons.loss.hold or len(description.learned) == 1:
+            return None
+        return description, make_predictor(self.weights, self.device, "auto")
 
     def from_encoder(self, name: str, **settings: Any) -> None:
         module, weights = modules.from_encoder(
-            name, tasks=list(self.loss_weights.tasks), **settings
+            name, tasks=list(self.lessons.loss.tasks), **settings
         )
         self.set_weights(weights)
         self.start_training(self._freeze(module))
 
-    def _trainable_module(self) -> Any:
+    def _trainable_module(self) -> torch.nn.Module:
         return self._freeze(modules.from_weights(self.weights, trainable=True))
 
-    def _freeze(self, module: Any) -> Any:
+    def _freeze(self, module: AdMul) -> AdMul:
         if self.freeze_embeddings:
             module.encoder.get_input_embeddings().requires_grad_(False)
         return module
@@ -141,13 +183,11 @@ class AdmulShim(Shim):
     @property
     def predictor(self) -> Predictor:
         with _loading:
-            if self._predictor is None:
-                engine = (
-                    TorchEngine(self.trainer.module, self.trainer.dtype)
-                    if self.trainer
-                    else make_engine(self.weights, self.device, self.precision)
-                )
-                self._predictor = Predictor(self.splitter, engine)
+            if self._predictor is None and self.trainer:
+                engine = TorchEngine(self.trainer.module, self.trainer.dtype)
+                self._predictor = Predictor(self.splitter, engine, self.weights.description.width)
+            elif self._predictor is None:
+                self._predictor = make_predictor(self.weights, self.device, self.precision)
             return self._predictor
 
     def predict(self, docs: Sequence[Doc]) -> np.ndarray:
@@ -159,27 +199,37 @@ class AdmulShim(Shim):
         trainer = self.start_training()
 
         def loss_of(batch: Sequence[Example]) -> torch.Tensor:
-            targets = make_targets(batch, list(self.loss_weights.tasks))
-            sentences = split_sentences([example.predicted for example in batch])
+            targets = self._targets(batch)
+            docs = [example.predicted for example in batch]
+            sentences = split_sentences(docs)
             pieces = self.splitter(sentences, wanted=targets.labelled.numpy())
             if not pieces.windows:
                 return torch.zeros(())
+            if self._start:
+                description, predictor = self._start
+                said = Values(description, predictor(sentences, targets.labelled.numpy()), docs)
+                hold_steady(targets, said, list(description.learned.values())[1:])
             with trainer.autocast():
                 states, judged = trainer.module(pieces)
             read = torch.from_numpy(np.flatnonzero(pieces.counts))
-            return self._loss(trainer.module.heads, states[read], targets[read], judged[read])
+            targets = targets.select(read, states.device)
+            return self._loss(trainer.module.heads, states[read], targets, judged[read])
 
         return trainer.backward(examples, loss_of)
+
+    def _targets(self, examples: Sequence[Example]) -> Targets:
+        # A lexicon teaches only if the config brings it: start weights have learned their own.
+        lexicons = {name: self.weights.lexicons[name] for name in self.lessons.lexicons}
+        return make_targets(examples, self.weights.description.outputs, self.lessons.loss, lexicons)
 
     def _loss(
         self, heads: Heads, states: torch.Tensor, targets: Targets, judged: torch.Tensor
     ) -> torch.Tensor:
-        targets = targets.to(states.device)
-        terms = heads.losses(states, targets, self.loss_weights, self.progress, judged)
+        terms = heads.losses(states, targets, self.lessons.loss, self.progress, judged)
         self.is_trained = True
         description = self.weights.description
-        description.has_novelty |= "novelty" in terms
-        description.has_word_classes |= "word_class" in terms
+        for name in (terms.keys() & description.columns) - description.learned.keys():
+            description.change_output(name, learned=True)
         return sum(terms.values(), states.new_zeros(()))
 
     def finish_update(self, optimizer: Optimizer) -> None:
@@ -202,7 +252,10 @@ class AdmulShim(Shim):
         return srsly.msgpack_dumps(self.snapshot().to_files())
 
     def from_bytes(self, data: bytes) -> "AdmulShim":
-        self.set_weights(Weights.from_files(srsly.msgpack_loads(data), "the serialised pipeline"))
+        return self.from_files(srsly.msgpack_loads(data))
+
+    def from_files(self, files: dict[str, bytes]) -> "AdmulShim":
+        self.set_weights(Weights.from_files(files, "the serialised pipeline"))
         self.source, self.is_trained = "serialised", True
         return self
 

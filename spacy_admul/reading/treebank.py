@@ -14,10 +14,14 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.files import limits
 from spacy_admul.files.decoding import BAD_BYTE, Decoding
 from spacy_admul.files.values import as_text
+from spacy_admul.outputs import STANDARD
 from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=(.*))?")
-_MARK_KEYS = ("Metaphor=", "MetaphorScore=", "MetaphorNovelty=")
+_MARK = "Metaphor"
+# What a metaphor's record holds that the other columns say already.
+_PLACE_KEYS = ("start", "end", "text", "lemma", "pos", "sentence")
+_OWN_KEYS = {_MARK} | {_MARK + k.title() for o in STANDARD.values() for k in (o.key, o.flag) if k}
 _STRUCTURAL_COMMENTS = ("sent_id", "text", "newdoc", "newpar", "global.")
 # Columns that we don't use are left as typed, which is several times quicker than parsing them.
 _UNPARSED = dict.fromkeys(("xpos", "feats", "head", "deps", "misc"), list.__getitem__)
@@ -114,19 +118,28 @@ def to_conllu(text: Text, doc: Doc, record: dict[str, Any]) -> str:
     marks = {metaphor["start"]: _marks(metaphor) for metaphor in record["metaphors"]}
     if text.conllu is None:
         return _new_sentences(text, doc, marks)
+    own = _OWN_KEYS | {mark.partition("=")[0] for found in marks.values() for mark in found}
     offsets = (token.idx for token in doc)
     lines = [line.strip() for line in text.conllu.split("\n") if line]
     for i, line in enumerate(lines):
         if line.partition("\t")[0].isdecimal():
             columns, _, misc = line.rpartition("\t")
-            kept = [x for x in misc.split("|") if x != "_" and not x.startswith(_MARK_KEYS)]
+            kept = [x for x in misc.split("|") if x != "_" and x.partition("=")[0] not in own]
             lines[i] = f"{columns}\t{'|'.join(kept + marks.get(next(offsets), [])) or '_'}"
     return "\n".join(lines) + "\n\n"
 
 
 def _marks(metaphor: dict[str, Any]) -> list[str]:
-    values = ("Yes", metaphor["score"], metaphor["novelty"])
-    return [f"{key}{x}" for key, x in zip(_MARK_KEYS, values, strict=True) if x is not None]
+    """`Metaphor=Yes`, and the likes of `MetaphorScore=0.9` for each output that has a value."""
+    return [f"{_MARK}=Yes"] + [
+        f"{_MARK}{key.title()}={_misc_value(value)}"
+        for key, value in metaphor.items()
+        if key not in _PLACE_KEYS and value is not False and value not in (None, "")
+    ]
+
+
+def _misc_value(value: Any) -> str:
+    return "Yes" if value is True else "_".join(str(value).replace("|", " ").split())
 
 
 def _new_sentences(text: Text, doc: Doc, marks: dict[int, list[str]]) -> str:

@@ -11,26 +11,25 @@ import pyarrow.parquet as pq
 from spacy_admul.files.chunks import batched
 from spacy_admul.files.problems import reading_as
 from spacy_admul.files.values import as_text
+from spacy_admul.outputs import STANDARD
 
 _ROW_GROUP_CHARACTERS = 2_000_000
-_METAPHOR = pa.struct(
-    {
-        "start": pa.int64(),
-        "end": pa.int64(),
-        "text": pa.string(),
-        "lemma": pa.string(),
-        "pos": pa.string(),
-        "score": pa.float64(),
-        "novelty": pa.float64(),
-        "sentence": pa.list_(pa.int64()),
-    }
-)
+_METAPHOR = {
+    "start": pa.int64(),
+    "end": pa.int64(),
+    "text": pa.string(),
+    "lemma": pa.string(),
+    "sentence": pa.list_(pa.int64()),
+}
+_METAPHOR |= {o.key: pa.string() if o.labels else pa.float64() for o in STANDARD.values()}
+_METAPHOR |= {output.flag: pa.bool_() for output in STANDARD.values() if output.flag}
 _FIELDS = {
     "id": pa.string(),
     "text": pa.string(),
+    "lang": pa.string(),
     "n_words": pa.int64(),
     "n_metaphors": pa.int64(),
-    "metaphors": pa.list_(_METAPHOR),
+    "sentences": pa.list_(pa.list_(pa.int64())),
 }
 
 
@@ -56,16 +55,28 @@ def _without_nanoseconds(field: pa.Field) -> pa.Field:
 
 
 def write_records(records: Iterable[dict[str, Any]], path: Path) -> None:
-    """`records` is read twice: first to find the columns of `meta`."""
+    """`records` is read more than once: first to find the columns."""
     meta_types = _meta_types(records)
     text_columns = [name for name, kind in meta_types.items() if kind == pa.string()]
     # Parquet can't hold a struct without fields.
-    schema = pa.schema(_FIELDS | ({"meta": pa.struct(meta_types)} if meta_types else {}))
+    schema = pa.schema(
+        _FIELDS
+        | {"metaphors": pa.list_(_metaphor_type(records))}
+        | ({"meta": pa.struct(meta_types)} if meta_types else {})
+    )
     with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
         for group in batched(records, _size, _ROW_GROUP_CHARACTERS):
             for meta in (record["meta"] for record in group):
                 meta.update({k: as_text(meta[k]) for k in text_columns if meta.get(k) is not None})
             writer.write_table(pa.Table.from_pylist(group, schema))
+
+
+def _metaphor_type(records: Iterable[dict[str, Any]]) -> pa.DataType:
+    """Every metaphor has the same keys, among them any outputs of the weights' own."""
+    first: dict[str, Any] = next(
+        (record["metaphors"][0] for record in records if record["metaphors"]), {}
+    )
+    return pa.struct({key: pa.scalar(value).type for key, value in first.items()} | _METAPHOR)
 
 
 def _size(record: dict[str, Any]) -> int:

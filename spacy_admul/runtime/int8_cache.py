@@ -1,6 +1,5 @@
 """Any weights in int8. Merging and converting a large encoder takes seconds, so it is kept."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import safetensors.torch
 from safetensors import SafetensorError
 from torch import Tensor
 
+from spacy_admul.files.staging import staged
 from spacy_admul.places import cache_folder
 from spacy_admul.runtime.quantise import quantise
 from spacy_admul.runtime.weights import Weights
@@ -37,12 +37,8 @@ def prepare(weights: Weights, folder: Path | None) -> None:
 
 def _store(tensors: dict[str, Tensor], weights: Weights, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    partial = folder / f"{_file_name(weights)}.{os.getpid()}"
-    try:
-        partial.write_bytes(safetensors.torch.save(tensors))
-        partial.replace(folder / _file_name(weights))
-    finally:
-        partial.unlink(missing_ok=True)
+    with staged(folder / _file_name(weights)) as draft:
+        draft.write_bytes(safetensors.torch.save(tensors))
 
 
 def _file_name(weights: Weights) -> str:

@@ -11,7 +11,8 @@ from spacy_admul.model.admul import AdMul
 from spacy_admul.model.heads import Heads
 from spacy_admul.model.inputs import PieceSplitter
 from spacy_admul.model.pairs import PAIR_WINDOW, PairSplitter
-from spacy_admul.runtime.weights import LISTENER, Description, Weights
+from spacy_admul.runtime.description import LISTENER, Description
+from spacy_admul.runtime.weights import Weights
 
 
 def from_encoder(
@@ -77,7 +78,9 @@ def snapshot(module: AdMul, weights: Weights) -> Weights:
 def _assemble(encoder: Any, description: Description) -> AdMul:
     pairs = description.pair is not None
     width = encoder.config.hidden_size
-    heads = Heads(width, description.tasks, description.projection, squash=pairs)
+    heads = Heads(
+        width, description.outputs, description.tasks, description.projection, squash=pairs
+    )
     return AdMul(encoder, heads, pairs=pairs)
 
 

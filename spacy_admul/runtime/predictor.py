@@ -8,12 +8,12 @@ import torch
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.model.admul import BERT_FAMILY
-from spacy_admul.model.heads import N_OUTPUTS
 from spacy_admul.model.inputs import PieceSplitter, Window
 from spacy_admul.runtime import modules
+from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.hardware import float_type
 from spacy_admul.runtime.torch_engine import TorchEngine
-from spacy_admul.runtime.weights import Description, Weights
+from spacy_admul.runtime.weights import Weights
 
 Engine = Callable[[Sequence[Window]], list[np.ndarray]]
 # The logit of a token that the encoder never reads, such as white space.
@@ -52,16 +52,22 @@ def make_engine(weights: Weights, device: torch.device, precision: str) -> Engin
     return TorchEngine(module.to(device), dtype)
 
 
+def make_predictor(weights: Weights, device: torch.device, precision: str) -> "Predictor":
+    engine = make_engine(weights, device, precision)
+    return Predictor(modules.make_splitter(weights), engine, weights.description.width)
+
+
 @dataclass
 class Predictor:
     splitter: PieceSplitter
     engine: Engine
+    width: int
 
     def __call__(
         self, sentences: Sequence[Sequence[str]], wanted: np.ndarray | None = None
     ) -> np.ndarray:
         """A row for each word of each sentence: (words, outputs). See `PieceSplitter`."""
-        parts = [np.zeros((0, N_OUTPUTS), np.float32)]
+        parts = [np.zeros((0, self.width), np.float32)]
         size = self.splitter.sentences_at_once
         for start in range(0, len(sentences), size):
             rest = None if wanted is None else wanted[sum(map(len, parts)) :]

@@ -3,10 +3,9 @@
 import hashlib
 import json
 import shutil
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import safetensors.torch
 import torch
@@ -14,41 +13,23 @@ from safetensors import SafetensorError
 from torch import Tensor
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.lexical.word_labels import WordLabels
+from spacy_admul.places import SHIPPED_PREFIX
 from spacy_admul.runtime import hub
+from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.quantise import dequantise
 
-FORMAT_VERSION = 1
 SHIPPED = ("fast", "accurate")
-# In place of an encoder's name, for heads that were trained on another pipe's vectors.
-LISTENER = "listener"
 DESCRIPTION_FILE, TENSORS_FILE, TOKENIZER_FILE = "admul.json", "model.safetensors", "tokenizer.json"
+LEXICONS_FILE = "lexicons.json"
 # A copy of the encoder that an adapter belongs to, for use without the hub.
 BASE_FILE = "encoder.safetensors"
 _ADAPTER_A, _ADAPTER_B = ".lora_A.default.weight", ".lora_B.default.weight"
 
 
-@dataclass
-class Description:
-    encoder: str
-    revision: str | None
-    encoder_config: dict[str, Any]
-    lang: str = "en"
-    window: int = 128
-    lora: dict[str, Any] | None = None
-    # The pair form's settings, or None for one pass.
-    pair: dict[str, Any] | None = None
-    projection: int | None = None
-    tasks: list[str] = field(default_factory=lambda: ["sense"])
-    has_novelty: bool = False
-    has_word_classes: bool = False
-    # Whether the activations' outliers have been measured, which makes int8 a safe default.
-    has_spreads: bool = False
-    # The score is sigmoid(slope * logit + intercept).
-    slope: float = 1.0
-    intercept: float = 0.0
-    threshold: float = 0.5
-    # What the model card is made from: recipe, data and scores.
-    records: dict[str, Any] = field(default_factory=dict)
+def name_for(folder: Path) -> str:
+    """What a user types to mean this folder."""
+    return f"./{folder}" if str(folder) in SHIPPED else str(folder)
 
 
 @dataclass
@@ -59,11 +40,27 @@ class Weights:
     tensors: dict[str, Tensor]
     tokenizer: str
     folder: Path | None = None
+    lexicons: dict[str, WordLabels] = field(default_factory=dict)
+    """For an output with labels, by name: words whose labels are known, whatever the head says."""
 
     @classmethod
     def load(cls, name: str | Path) -> "Weights":
-        """Read shipped weights by name, or a folder."""
-        folder = Path(__file__).parents[1] / "weights" / name if name in SHIPPED else Path(name)
+        """Read shipped weights by name, or a folder. A Path is always a folder."""
+        if isinstance(name, Path) or name.removeprefix(SHIPPED_PREFIX) not in SHIPPED:
+            return cls._read(Path(name), name)
+        shipped = cls._read(Path(__file__).parents[1] / "weights" / name.split(":")[-1], name)
+        if name not in SHIPPED or not Path(name, DESCRIPTION_FILE).exists():
+            return shipped
+        local = cls._read(Path(name), name)
+        if (local.digest, local.description) != (shipped.digest, shipped.description):
+            raise AdmulError(
+                f"The weights '{name}' could be the shipped ones, or the folder of that name here. "
+                f"Write './{name}' for the folder, or '{SHIPPED_PREFIX}{name}'."
+            )
+        return local
+
+    @classmethod
+    def _read(cls, folder: Path, name: str | Path) -> "Weights":
         folder = folder.expanduser().absolute()
         files = {}
         for file in (DESCRIPTION_FILE, TOKENIZER_FILE, TENSORS_FILE):
@@ -74,35 +71,37 @@ class Weights:
                     "Use 'fast', 'accurate' or a folder that training wrote."
                 )
             files[file] = (folder / file).read_bytes()
+        if (folder / LEXICONS_FILE).is_file():
+            files[LEXICONS_FILE] = (folder / LEXICONS_FILE).read_bytes()
         return replace(cls.from_files(files, str(folder)), folder=folder)
 
     @classmethod
     def from_files(cls, files: dict[str, bytes], source: str) -> "Weights":
         file = DESCRIPTION_FILE
         try:
-            settings = json.loads(files[file])
-            if (version := settings.pop("format_version")) > FORMAT_VERSION:
-                raise AdmulError(
-                    f"The weights in {source} have format version {version}, and this "
-                    f"spacy-admul reads up to {FORMAT_VERSION}. Upgrade spacy-admul."
-                )
-            description = Description(**settings)
+            description = Description.from_json(json.loads(files[file]), source)
+            file = LEXICONS_FILE
+            lexicons = {n: WordLabels(e) for n, e in json.loads(files.get(file, b"{}")).items()}
             file = TOKENIZER_FILE
             tokenizer = files[file].decode("utf-8")
             file = TENSORS_FILE
-            return cls(description, safetensors.torch.load(files[file]), tokenizer)
+            return cls(description, safetensors.torch.load(files[file]), tokenizer, None, lexicons)
         except AdmulError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, SafetensorError) as error:
             raise AdmulError(f"{file} in {source} is damaged or cut short: {error}") from error
 
     def to_files(self) -> dict[str, bytes]:
-        settings = {"format_version": FORMAT_VERSION, **asdict(self.description)}
         return {
             TENSORS_FILE: safetensors.torch.save(self.tensors),
             TOKENIZER_FILE: self.tokenizer.encode("utf-8"),
-            DESCRIPTION_FILE: (json.dumps(settings, indent=1) + "\n").encode("utf-8"),
+            DESCRIPTION_FILE: (json.dumps(self.description.to_json(), indent=1) + "\n").encode(),
+            LEXICONS_FILE: self._lexicons_json(),
         }
+
+    def _lexicons_json(self) -> bytes:
+        entries = {name: lexicon.entries for name, lexicon in self.lexicons.items()}
+        return json.dumps(entries, separators=(",", ":"), sort_keys=True).encode()
 
     def save(self, folder: Path, *, with_base: bool = False) -> None:
         """`with_base` copies in an adapter's encoder, so that the folder needs no hub."""
@@ -116,11 +115,13 @@ class Weights:
 
     @cached_property
     def digest(self) -> str:
-        """Identifies the tensors and the encoder that they belong to."""
+        """Identifies the tensors, the encoder that they belong to, and the lexicons."""
         hasher = hashlib.sha256(f"{self.description.encoder}@{self.description.revision}".encode())
         for name, tensor in sorted(self.tensors.items()):
             hasher.update(name.encode())
             hasher.update(tensor.contiguous().view(torch.uint8).numpy().data)
+        if self.lexicons:
+            hasher.update(self._lexicons_json())
         return hasher.hexdigest()
 
     def base_file(self) -> Path:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from spacy_admul.corpora.published.unlabelled import read_gathered
 from spacy_admul.errors import AdmulError
-from spacy_admul.runtime.weights import Description, Weights
+from spacy_admul.runtime.description import Description
+from spacy_admul.runtime.weights import Weights
 from spacy_admul.training.pages import render
 
 CARD_FILE = "README.md"

@@ -1,4 +1,4 @@
-"""From a training checkpoint to weights for use: compact, calibrated, with a threshold from dev."""
+"""From a training checkpoint to weights for use: compact, calibrated, with thresholds from dev."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,53 +6,64 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import spacy
-from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from spacy.language import Language
 from spacy.util import load_config
 
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.scoring import best_threshold
-from spacy_admul.evaluation.running import logits_on
-from spacy_admul.model.heads import METAPHOR_COLUMN
+from spacy_admul.evaluation.answers import gold_column
+from spacy_admul.evaluation.running import values_on
+from spacy_admul.outputs import METAPHOR
 from spacy_admul.pipeline.detector import make_nlp
+from spacy_admul.pipeline.values import Values
 from spacy_admul.runtime import modules
+from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.quantise import measure_spreads, quantise
 from spacy_admul.runtime.weights import Weights
 
 _SPREAD_SENTENCES = 40
+# With fewer, an output that was calibrated before is better left as it is.
+_FEWEST_POSITIVES = 20
 
 
-def finish(checkpoint: Path, dev: Sequence[Sentence], *, int8: bool, device: str) -> Language:
-    """A pipeline for the detector in `checkpoint`, a folder that `spacy train` wrote."""
+def finish(checkpoint: Path, dev: Sequence[Sentence], *, int8: bool, device: str) -> Weights:
+    """The detector's weights in `checkpoint`, a folder that `spacy train` wrote."""
     weights = _compact(Weights.load(checkpoint / "admul"), dev, int8=int8)
     description = weights.description
-    description.slope, description.intercept = 1.0, 0.0
+    description.records = {"recipe": _recipe(checkpoint), "dev": {}}
     # Calibrated as it will run: after rounding, on the default engine.
-    nlp = make_nlp(weights=checkpoint / "admul", device=device)
-    detector: Any = nlp.get_pipe("admul")
-    detector.shim.set_weights(weights)
-    logits = np.concatenate(logits_on(nlp, dev))[:, METAPHOR_COLUMN]
-    labels = np.array([label for sentence in dev for label in sentence.labels], float)
+    values = values_on(make_nlp(weights, device=device), dev)
+    for name, output in description.learned.items():
+        if output.kind == "probability":
+            gold = np.array(gold_column(dev, name), float)
+            is_fresh = name == METAPHOR.name or output.slope == 1
+            if np.nansum(gold) >= (1 if is_fresh else _FEWEST_POSITIVES) and (gold == 0).any():
+                _calibrate(description, name, values.under(description), gold)
+    return weights
+
+
+def _calibrate(description: Description, name: str, values: Values, gold: np.ndarray) -> None:
+    known, output = ~np.isnan(gold), description.learned[name]
+    logits = values.logits(output)[:, 0]
     # Tokens that the encoder never reads have a fixed, extreme logit.
-    known = ~np.isnan(labels) & (np.abs(logits) < 100)
-    logits, gold = logits[known], labels[known].astype(int)
-    # The default penalty keeps the slope finite on a small dev set, and fades on a large one.
-    platt = LogisticRegression().fit(logits[:, None], gold)
-    if platt.coef_.item() > 0:
-        description.slope, description.intercept = platt.coef_.item(), platt.intercept_.item()
-    scores = expit(description.slope * logits + description.intercept)
-    description.threshold, f1 = best_threshold(gold, scores)
-    description.records = {
-        "recipe": _recipe(checkpoint),
-        "dev": {"f1": f1, "labelled": len(gold), "positive": int(gold.sum())},
-    }
-    # The saved pipeline shouldn't remember where it was made.
-    finished = spacy.blank(description.lang)
-    detector = finished.add_pipe("admul")
-    detector.shim.set_weights(weights)
-    return finished
+    fitted = known & values.teachable(output) & (np.abs(logits) < 100)
+    if len(set(gold[fitted])) == 2:
+        # The default penalty keeps the slope finite on a small dev set, and fades on a large one.
+        platt = LogisticRegression().fit(logits[fitted, None], gold[fitted])
+        if platt.coef_.item() > 0:
+            description.change_output(
+                name, slope=platt.coef_.item(), intercept=platt.intercept_.item()
+            )
+    values, output = values.under(description), description.learned[name]
+    scores = values.shown(output, known)
+    if name != METAPHOR.name:
+        # Only a marked word is flagged.
+        scores *= values.scores >= description.learned[METAPHOR.name].threshold
+    labels = gold[known].astype(int)
+    threshold, f1 = best_threshold(labels, scores[known])
+    description.change_output(name, threshold=threshold)
+    record = {"f1": f1, "labelled": len(labels), "positive": int(labels.sum())}
+    description.records["dev"][name] = record
 
 
 def _compact(weights: Weights, dev: Sequence[Sentence], *, int8: bool) -> Weights:
@@ -61,23 +72,26 @@ def _compact(weights: Weights, dev: Sequence[Sentence], *, int8: bool) -> Weight
     windows = modules.make_splitter(weights)(sample).windows
     spreads = measure_spreads(modules.from_weights(weights, trainable=False), windows)
     tensors = {n: t.half() if ".lora_" in n else t for n, t in weights.tensors.items()} | spreads
-    if int8 and not description.lora:
-        tensors = quantise(tensors)
-    return replace(weights, description=description, tensors=tensors)
+    return replace(weights, description=description, tensors=quantise(tensors) if int8 else tensors)
 
 
 def _recipe(checkpoint: Path) -> dict[str, Any]:
+    """What the config says. Any reader, batcher and schedule may have been used."""
     config = load_config(checkpoint / "config.cfg", interpolate=True)
     training, corpus = config["training"], config["corpora"]["train"]
     loss = dict(config["components"]["admul"]["model"].get("loss") or {})
     tasks = loss.pop("tasks", {})
+    rate = training["optimizer"].get("learn_rate")
+    if isinstance(rate, dict):
+        rate = next(
+            (rate[key] for key in ("initial_rate", "max_rate", "rate") if key in rate), None
+        )
     return {
         "steps": training["max_steps"],
-        "batch_sentences": training["batcher"]["size"],
-        "learn_rate": training["optimizer"]["learn_rate"]["initial_rate"],
+        "batch_sentences": training["batcher"].get("size"),
+        "learn_rate": rate,
         "seed": training["seed"],
-        "lowercase": corpus["lowercase"],
-        "shares": {name: source["share"] for name, source in corpus["sources"].items()},
+        "lowercase": corpus.get("lowercase", 0.0),
+        "shares": {name: s.get("share", 1) for name, s in corpus.get("sources", {}).items()},
         "loss": loss | tasks,
-        "freeze_embeddings": config["components"]["admul"]["model"]["freeze_embeddings"],
     }

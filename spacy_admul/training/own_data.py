@@ -4,14 +4,15 @@ import math
 import random
 import shutil
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import spacy
+from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_training
 from spacy.util import load_config
@@ -20,14 +21,21 @@ from thinc.api import Config
 from spacy_admul.corpora.docbin import write_docbin
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
-from spacy_admul.evaluation.running import outcomes_on
+from spacy_admul.evaluation.answers import gold_column, score_outputs
+from spacy_admul.evaluation.running import outcomes_on, values_on
 from spacy_admul.evaluation.scores import summarise
-from spacy_admul.pipeline.detector import make_nlp
-from spacy_admul.runtime.weights import DESCRIPTION_FILE, Weights
+from spacy_admul.lexical.lemmas import lemmatize
+from spacy_admul.lexical.word_labels import WordLabels
+from spacy_admul.outputs import DOMAIN, STANDARD
+from spacy_admul.pipeline.detector import detector_of, make_nlp
+from spacy_admul.places import DEFAULT_WEIGHTS
+from spacy_admul.runtime.weights import DESCRIPTION_FILE, Weights, name_for
 from spacy_admul.training.finish import finish
 from spacy_admul.training.project import project_folder
 
 _BATCH_SENTENCES = 16
+# In the loss, for any other output that the user has labelled.
+_OUTPUT_WEIGHT = 1.0
 
 
 @dataclass
@@ -77,29 +85,53 @@ def train_weights(sentences: Sequence[Sentence], recipe: Recipe, output: Path) -
     train, dev = split_by_document(sentences, recipe.dev_share, recipe.seed)
     # Kept if the run is interrupted, so that the same command resumes it.
     work = output.absolute().with_name(f".{output.absolute().name}.training")
-    config = _config(recipe, work, len(train))
+    config = _config(recipe, work, train)
     scores = {}
     if recipe.start:
         before = make_nlp(weights=recipe.start, device=recipe.device)
-        scores["before"] = summarise(outcomes_on(before, dev))
+        scores["before"] = _scores(before, dev)
         del before
     write_docbin(train, work / "train.spacy")
     write_docbin(dev, work / "dev.spacy")
     with redirect_stdout(sys.stderr):
         run_training(init_nlp(config), work, stdout=sys.stderr)
-    nlp = finish(work / "model-best", dev, int8=False, device=recipe.device)
-    detector: Any = nlp.get_pipe("admul")
-    detector.shim.device_name = recipe.device
-    scores["after"] = summarise(outcomes_on(nlp, dev))
-    detector.shim.weights.save(work / "weights")
+    weights = _with_own_words(
+        finish(work / "model-best", dev, int8=False, device=recipe.device), train
+    )
+    nlp = make_nlp(weights, device=recipe.device)
+    scores["after"] = _scores(nlp, dev)
+    weights.save(work / "weights")
     if output.exists():
         output.rmdir()
     (work / "weights").rename(output)
     shutil.rmtree(work)
-    return scores | {"n_train": len(train), "n_dev": len(dev), **detector.describe()}
+    settings = detector_of(nlp).describe() | {"weights": name_for(output)}
+    return scores | {"n_train": len(train), "n_dev": len(dev), **settings}
 
 
-def _config(recipe: Recipe, work: Path, n_sentences: int) -> Config:
+def _scores(nlp: Language, dev: Sequence[Sentence]) -> dict[str, Any]:
+    return summarise(outcomes_on(nlp, dev)) | {"outputs": score_outputs(nlp, dev)}
+
+
+def _with_own_words(weights: Weights, train: Sequence[Sentence]) -> Weights:
+    """A lexicon wins over its head, so the user's domains go into it, the commonest first."""
+    labelled = [sentence for sentence in train if any(sentence.outputs.get(DOMAIN.name, ()))]
+    if not labelled:
+        return weights
+    words = (word for sentence in labelled for word in sentence.words)
+    classes = values_on(make_nlp(weights), labelled).word_classes
+    votes: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for word, pos, label in zip(words, classes, gold_column(labelled, DOMAIN.name), strict=True):
+        if label:
+            votes[lemmatize(word, pos, weights.description.lang).lower(), pos][label] += 1
+    entries: dict[str, dict[str, list[str]]] = {}
+    for (lemma, pos), counts in votes.items():
+        entries.setdefault(lemma, {})[pos] = [label for label, _ in counts.most_common()]
+    lexicon = weights.lexicons.get(DOMAIN.name, WordLabels()) | WordLabels(entries)
+    return replace(weights, lexicons=weights.lexicons | {DOMAIN.name: lexicon})
+
+
+def _config(recipe: Recipe, work: Path, train: Sequence[Sentence]) -> Config:
     start = Weights.load(recipe.start).description if recipe.start else None
     lang = recipe.lang or (start.lang if start else "en")
     if start and lang != start.lang:
@@ -111,7 +143,7 @@ def _config(recipe: Recipe, work: Path, n_sentences: int) -> Config:
         spacy.util.get_lang_class(lang)
     except ImportError:
         raise AdmulError(f"spaCy has no language '{lang}'. Use a code such as es or de.") from None
-    steps_per_epoch = math.ceil(n_sentences / _BATCH_SENTENCES)
+    steps_per_epoch = math.ceil(len(train) / _BATCH_SENTENCES)
     steps = recipe.epochs * steps_per_epoch
     # An adapter needs larger steps than a whole encoder.
     default_rate = 2e-4 if start and start.lora else 5e-5
@@ -124,7 +156,7 @@ def _config(recipe: Recipe, work: Path, n_sentences: int) -> Config:
         "system.seed": recipe.seed,
         "nlp.lang": lang,
         "components.admul.device": recipe.device,
-        "components.admul.weights": recipe.start or "fast",
+        "components.admul.weights": recipe.start or DEFAULT_WEIGHTS,
         "initialize.components.admul.encoder": recipe.encoder,
         "training.max_steps": steps,
         "training.eval_frequency": steps_per_epoch,
@@ -132,4 +164,8 @@ def _config(recipe: Recipe, work: Path, n_sentences: int) -> Config:
         "training.optimizer.learn_rate.initial_rate": recipe.learn_rate or default_rate,
         "training.optimizer.learn_rate.warmup_steps": max(1, steps // 10),
     }
-    return load_config(project_folder() / "configs" / "admul.cfg", overrides)
+    config = load_config(project_folder() / "configs" / "admul.cfg", overrides)
+    loss = config["components"]["admul"]["model"]["loss"]
+    for name in {name for sentence in train for name in sentence.outputs} & STANDARD.keys():
+        loss.setdefault(name, _OUTPUT_WEIGHT)
+    return config

@@ -19,6 +19,7 @@ from spacy.training.loggers import console_logger_v3
 from spacy.util import registry
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.staging import finished_files, staged
 
 
 class _Progress:
@@ -32,7 +33,7 @@ class _Progress:
         if step == 0:
             self._start(nlp)
         for detector in self._detectors:
-            detector.shim.progress = step / max(1, self._settings["max_steps"])
+            detector.progress = step / max(1, self._settings["max_steps"])
         if self._root:
             self._keep_or_replay(nlp, step)
 
@@ -54,14 +55,14 @@ class _Progress:
                 raise AdmulError("Checkpoints can resume a detector that is trained alone only.")
             self._folder = self._root / _fingerprint(config)
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._replayed = sorted(int(path.stem) for path in self._folder.glob("*.pt"))
+            self._replayed = sorted(int(path.stem) for path in finished_files(self._folder, ".pt"))
             self._best_step: int | None = None
             if self._replayed:
                 print(f"Resuming from step {self._replayed[-1]}.")
 
     def _keep_or_replay(self, nlp: Language, step: int) -> None:
         (detector,) = self._detectors
-        trainer = detector.shim.start_training()
+        trainer = detector.start_training()
         frequency = self._settings["eval_frequency"]
         if step and (step - 1) % frequency == 0 and detector.name in nlp.pipe_names:
             scores = nlp.meta.get("performance", {})
@@ -76,10 +77,9 @@ class _Progress:
         elif self._replayed and step < self._replayed[-1]:
             nlp.disable_pipe(detector.name)
         elif step and (step % frequency == 0 or step % self._every == 0):
-            partial = path.with_suffix(".partial")
-            torch.save(trainer.state_dict(), partial)
-            partial.replace(path)
-            for old in self._folder.glob("*.pt"):
+            with staged(path) as draft:
+                torch.save(trainer.state_dict(), draft)
+            for old in finished_files(self._folder, ".pt"):
                 if int(old.stem) not in (step, self._best_step):
                     old.unlink()
 
@@ -88,7 +88,7 @@ def _fingerprint(config: Any) -> str:
     """Checkpoints count only for the same settings and the same data."""
     hasher = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
     for path in map(Path, filter(None, config["paths"].values())):
-        for file in [path] if path.is_file() else sorted(path.glob("*.spacy")):
+        for file in [path] if path.is_file() else finished_files(path, ".spacy"):
             hasher.update(file.read_bytes())
     return hasher.hexdigest()[:16]
 

@@ -109,7 +109,7 @@ def _with_one_label(doc: Doc, target: int) -> Doc:
     gold = Sentence.from_doc(doc)
     assert gold
     labels = [label if i == target else None for i, label in enumerate(gold.labels)]
-    return replace(gold, labels=labels, teacher=None).to_doc(doc.vocab)
+    return replace(gold, labels=labels, teacher={}).to_doc(doc.vocab)
 
 
 def _shuffled_for_ever(units: list[Unit], rng: random.Random) -> Iterator[Unit]:

@@ -77,7 +77,9 @@ def test_the_concordance(predict, write):
         "end": 26,
         "meta_Score": 5,
         "reply_to": "1000000000000000001",
-        **dict.fromkeys(["vividness", "vivid", "metaphor_domain"]),
+        "vividness": 0.8,
+        "vivid": 1,
+        "metaphor_domain": "HEIGHT",
     }
     as_csv = {key: str(x or "") for key, x in expected.items()} | {"left_context": "'=Café prices"}
     assert read_csv("out.csv") == [as_csv]
@@ -98,8 +100,13 @@ def test_conllu_changes_in_misc_only(predict, write):
     )
     predict("in.conllu", "-o", "out.conllu")
     marks = "|Metaphor=Yes|MetaphorScore=0.92|MetaphorNovelty=0.25"
-    expected = TREEBANK.replace("Metaphor=Yes", "_").replace("x=y", "x=y" + marks)
-    assert Path("out.conllu").read_text() == expected.replace("After=No", "After=No" + marks)
+    marks += "|MetaphorVividness={}|MetaphorVivid=Yes|MetaphorDomain={}"
+    expected = TREEBANK.replace("Metaphor=Yes", "_").replace(
+        "x=y", "x=y" + marks.format(0.6, "WEATHER")
+    )
+    assert Path("out.conllu").read_text() == expected.replace(
+        "After=No", "After=No" + marks.format(0.7, "WATER")
+    )
 
 
 def test_raw_text_as_conllu(predict, write):
@@ -114,7 +121,15 @@ def test_raw_text_as_conllu(predict, write):
     }
     assert [(t["id"], t["form"], list(t["misc"] or ())) for t in first] == [
         (1, "Prices", []),
-        (2, "soared", ["SpaceAfter", "Metaphor", "MetaphorScore", "MetaphorNovelty"]),
+        (
+            2,
+            "soared",
+            [
+                "SpaceAfter",
+                "Metaphor",
+                *(f"Metaphor{key}" for key in ("Score", "Novelty", "Vividness", "Vivid", "Domain")),
+            ],
+        ),
         (3, ".", []),
     ]
     assert second.metadata["text"] == "Fine."

@@ -20,6 +20,8 @@ CASES = Path(__file__).parents[1] / "reading" / "cases"
 RECORD = {
     "id": "007",
     "text": "Prices soared.",
+    "lang": "en",
+    "sentences": [[0, 14, 2]],
     "n_words": 2,
     "n_metaphors": 1,
     "metaphors": [
@@ -31,6 +33,9 @@ RECORD = {
             "pos": "VERB",
             "score": 0.9333,
             "novelty": 0.25,
+            "vividness": 0.8,
+            "vivid": True,
+            "domain": "HEIGHT",
             "sentence": [0, 14],
         }
     ],

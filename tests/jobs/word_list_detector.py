@@ -7,12 +7,15 @@ from pathlib import Path
 import numpy as np
 import spacy
 
-from spacy_admul.doc.fields import write_predictions
+from spacy_admul.doc.fields import token_defaults, write_predictions
 from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.doc.words import word_mask
 from spacy_admul.jobs import tagging
+from spacy_admul.outputs import STANDARD
 
 CLASSES = {"soared": "VERB", "rose": "VERB", "flood": "NOUN", "storms": "NOUN"}
+VIVIDNESS = {"soared": 0.8, "rose": 0.1, "flood": 0.7, "storms": 0.6}
+DOMAINS = {"soared": "HEIGHT", "rose": "HEIGHT", "flood": "WATER", "storms": "WEATHER"}
 # Names a file that holds a signal. The first process to tag "HALT" takes it, and gets the signal.
 HALT_FILE = "ADMUL_TEST_HALT_FILE"
 SMALL_BATCH = 2_000
@@ -21,6 +24,8 @@ SMALL_BATCH = 2_000
 class WordListDetector:
     def __init__(self, nlp, name, threshold, has_novelty):
         self.threshold, self.has_novelty = threshold, has_novelty
+        names = STANDARD if has_novelty else ["metaphor", "word_class"]
+        self.outputs = [STANDARD[name] for name in names]
 
     def describe(self):
         return {
@@ -40,13 +45,20 @@ class WordListDetector:
             scores[start:end] += 0.1 / (end - start)
         is_word = word_mask(doc)
         marked = is_word & (scores >= self.threshold)
+        classes = np.array([CLASSES.get(word, "X") for word in words], object)
+        values = {
+            "metaphor_score": scores,
+            "metaphor_novelty": 0.25 * marked,
+            "metaphor_pos": np.where(marked, classes, ""),
+            "metaphor_vividness": np.array([VIVIDNESS.get(word, 0.0) for word in words]),
+            "metaphor_domain": np.where(marked, [DOMAINS.get(word, "OTHER") for word in words], ""),
+        }
         write_predictions(
             doc,
-            scores=scores,
-            marked=marked,
+            marked=marked.tolist(),
             n_words=int(is_word.sum()),
-            novelty=np.full(len(doc), 0.25) if self.has_novelty else None,
-            word_classes=[CLASSES.get(words[i], "X") for i in np.flatnonzero(marked)],
+            values={output.field: values[output.field].tolist() for output in self.outputs},
+            defaults=token_defaults(STANDARD.values()),
             spans_key="metaphors",
             prefix="",
         )

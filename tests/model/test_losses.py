@@ -18,12 +18,10 @@ def targets(**changes):
         "metaphor": [1, 0, NAN, NAN, NAN],
         "auxiliary": [NAN, NAN, NAN, 0, 1],
         "task": [NAN, NAN, NAN, 0, 0],
-        "teacher": [NAN] * 5,
-        "novelty": [NAN] * 5,
-        "word_class": [-1] * 5,
         "is_content": [True, False, True, False, False],
     }
-    return Targets(**{name: torch.tensor(values) for name, values in (columns | changes).items()})
+    tensors = {name: torch.tensor(values) for name, values in (columns | changes).items()}
+    return Targets({"metaphor": tensors.pop("metaphor")}, **tensors)
 
 
 @pytest.fixture
@@ -94,13 +92,6 @@ def test_unlabelled_words_get_no_gradient(heads):
     states = torch.tensor(STATES, requires_grad=True)
     sum(heads.losses(states, targets(), LossWeights(), 0.5).values()).backward()
     assert states.grad.any(1).tolist() == [True, True, False, True, True]
-
-
-def test_teacher_is_mixed_with_gold_and_stands_in_where_there_is_none(heads):
-    weights, states = LossWeights(teacher_share=0.25), torch.tensor(STATES)
-    taught = heads.losses(states, targets(teacher=[0.6, NAN, 0.3, NAN, NAN]), weights, 0)
-    by_hand = heads.losses(states, targets(metaphor=[0.9, 0, 0.3, NAN, NAN]), weights, 0)
-    assert taught["metaphor"].item() == pytest.approx(by_hand["metaphor"].item())
 
 
 def test_lambda_rises_from_a_tenth_to_eight_tenths():

@@ -29,7 +29,7 @@ def test_saving_and_loading(add_all, full, results, tmp_path):
     assert results(pickle.loads(pickle.dumps(full))(TEXT)) == expected
     changes = {"components.admul.threshold": 1.0, "components.admul.device": "cpu"}
     strict = spacy.load(saved, config=changes)
-    assert strict(TEXT)._.metaphor_rate == 0 and strict.get_pipe("admul").shim.device_name == "cpu"
+    assert strict(TEXT)._.metaphor_rate == 0 and strict.get_pipe("admul").device.type == "cpu"
     shutil.rmtree(saved)
 
 

@@ -46,7 +46,7 @@ def test_content_words_change_the_marks_but_not_the_scores(nlp, marks, scores):
     ("lang", "config", "message"),
     [
         ("en", {"threshold": 50.0}, "from 0 to 1"),
-        ("en", {"words": "verbs"}, "'all' or 'content'"),
+        ("en", {"words": "verbs"}, "'all', 'content', 'vivid'"),
         ("en", {"precision": "int4"}, "not 'int4'"),
         ("es", {}, "language 'en'.*--lang es"),
     ],

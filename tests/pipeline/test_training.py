@@ -9,6 +9,8 @@ from thinc.api import Adam
 from spacy_admul.doc.gold import TRAINED_AS, Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.evaluation.running import as_examples
+from spacy_admul.model.heads import LossWeights
+from spacy_admul.outputs import METAPHOR
 from spacy_admul.pipeline.targets import make_targets
 
 TEXT = "She attacked his idea."
@@ -53,8 +55,8 @@ def test_a_corpus_can_be_trained_as_a_task_of_its_own(train, encoder, metaphors)
     nlp = train(encoder, steps=0)
     examples = as_examples(nlp, metaphors[:1])
     examples[0].reference.user_data[TRAINED_AS] = "essays"
-    targets = make_targets(examples, ["sense", "essays"])
-    assert targets.metaphor.isnan().all() and (targets.task == 1).all()
+    targets = make_targets(examples, [METAPHOR], LossWeights(tasks={"sense": 1, "essays": 1}))
+    assert targets.outputs["metaphor"].isnan().all() and (targets.task == 1).all()
     assert targets.auxiliary.tolist() == metaphors[0].labels
     with pytest.raises(AdmulError, match="'essays', which has no weight"):
         nlp.update(examples)
@@ -66,10 +68,22 @@ def test_missing_gold_stops_training(train, encoder):
         nlp.update([Example.from_dict(nlp.make_doc(TEXT), {})])
 
 
+def metaphor_targets(examples, **loss):
+    return make_targets(examples, [METAPHOR], LossWeights(**loss)).outputs["metaphor"].tolist()
+
+
+def test_teacher_is_mixed_with_gold_and_stands_in_where_there_is_none(nlp):
+    sentence = Sentence(
+        list("abcd"), [1, 0, None, None], teacher={"metaphor": [0.6, None, 0.3, None]}
+    )
+    found = metaphor_targets(as_examples(nlp, [sentence]), teacher_share=0.25)
+    assert found == pytest.approx([0.9, 0, 0.3, math.nan], nan_ok=True)
+
+
 def test_labels_follow_words_that_the_tokenizer_cuts_differently(nlp):
     words, spaces = ["well-worn", "path", "s", "x"], [True, False, True, False]
     gold = Sentence(words, [1, 0, 1, None], spaces=spaces).to_doc(nlp.vocab)
-    labels = make_targets([Example(nlp.make_doc(gold.text), gold)], []).metaphor.tolist()
+    labels = metaphor_targets([Example(nlp.make_doc(gold.text), gold)])
     assert labels == pytest.approx([1, 1, 1, math.nan, math.nan], nan_ok=True)
 
 
@@ -100,7 +114,7 @@ def test_training_through_a_listener(encoder, metaphors, senses, scores, tmp_pat
     shared = next(p for p in transformer.model.transformer.encoder.parameters())
     before = shared.detach().clone()
     optimiser = Adam(3e-3, L2=0, use_averages=False)
-    for _ in range(80):
+    for _ in range(120):
         nlp.update(as_examples(nlp, metaphors + senses), sgd=optimiser)
 
     assert nlp.evaluate(as_examples(nlp, metaphors))["metaphor_f"] == 1

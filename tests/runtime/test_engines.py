@@ -87,7 +87,7 @@ def test_devices_follow_what_torch_sees(monkeypatch):
 def test_inference_halves_its_batch_when_memory_runs_out(reference, scores, monkeypatch):
     nlp = spacy.blank("en")
     detector = nlp.add_pipe("admul", config={"precision": "float32", "device": "cpu"})
-    module = detector.shim.predictor.engine._module
+    module = detector.predictor.engine._module
     encode = module.encode
 
     def small_memory(windows):

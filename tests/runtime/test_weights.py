@@ -51,8 +51,8 @@ def test_a_truncated_or_missing_file_is_named(folder, name):
 def test_a_wrong_folder_or_a_newer_format_is_explained(folder):
     with pytest.raises(AdmulError, match="no such folder"):
         make_nlp(weights="fastest")
-    (folder / "admul.json").write_text('{"format_version": 2, "new": true}')
-    with pytest.raises(AdmulError, match=r"format version 2.*Upgrade"):
+    (folder / "admul.json").write_text('{"format_version": 3, "new": true}')
+    with pytest.raises(AdmulError, match=r"format version 3.*Upgrade"):
         make_nlp(weights=folder)
 
 
@@ -85,8 +85,8 @@ def test_an_adapter_merges_to_what_was_trained_and_can_travel(
     merged = make_nlp(weights=tmp_path / "adapter", precision="float32")
     assert scores(merged(TEXT)) == pytest.approx(expected, abs=1e-4)
     merged.to_disk(tmp_path / "pipeline")
-    merged.get_pipe("admul").shim.start_training()
-    assert merged.get_pipe("admul").shim.snapshot().digest == adapter.digest
+    merged.get_pipe("admul").start_training()
+    assert merged.get_pipe("admul").weights.digest == adapter.digest
     assert scores(merged(TEXT)) == pytest.approx(expected, abs=1e-4)
 
     int8_cache.prepare(adapter, tmp_path / "offline")

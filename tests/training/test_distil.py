@@ -24,12 +24,12 @@ def test_labelling_keeps_finished_shards(nlp, metaphors, scores, monkeypatch, tm
     arguments = nlp, tmp_path / "gold.spacy", tmp_path / "text.jsonl", tmp_path / "taught"
     distil.label(*arguments)
     (tmp_path / "taught" / "text" / "0001.spacy").unlink()
-    labelled, logits_on = [], distil.logits_on
-    monkeypatch.setattr(distil, "logits_on", lambda n, s: labelled.extend(s) or logits_on(n, s))
+    labelled, values_on = [], distil.values_on
+    monkeypatch.setattr(distil, "values_on", lambda n, s: labelled.extend(s) or values_on(n, s))
     distil.label(*arguments)
 
     assert [sentence.words[-1] for sentence in labelled] == ["2", "3"]
     text = read_docbin(tmp_path / "taught" / "text")
     assert [sentence.labels for sentence in text] == [[None] * 3] * 5
-    assert text[4].teacher == pytest.approx(scores(nlp("Prices soared 4")), abs=1e-5)
+    assert text[4].teacher["metaphor"] == pytest.approx(scores(nlp("Prices soared 4")), abs=1e-5)
     assert read_docbin(tmp_path / "taught" / "gold.spacy")[0].labels == metaphors[0].labels

@@ -12,6 +12,7 @@ from pathlib import Path
 import srsly
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.staging import staged
 from spacy_admul.places import LOCAL_COPIES
 
 # Copies of NLTK's archives get zipped anew, so these sums cover their contents.
@@ -73,21 +74,18 @@ def _fetch(
     # NLTK refuses files and folders that a group may write to, whatever the umask allowed.
     for folder in reversed(relative.parents):
         (project / "assets" / folder).mkdir(0o755, parents=True, exist_ok=True)
-    partial = target.with_name(target.name + ".partial")
     local = Path(os.environ.get(LOCAL_COPIES) or os.devnull) / relative
     try:
-        if local.is_file():
-            shutil.copyfile(local, partial)
-        else:
-            download(partial)
-        if (found := checksum(partial)) != expected:
-            raise ValueError(f"its checksum is {found}, and should be {expected}")
-        partial.chmod(0o644)
-        partial.replace(target)
+        with staged(target) as draft:
+            if local.is_file():
+                shutil.copyfile(local, draft)
+            else:
+                download(draft)
+            if (found := checksum(draft)) != expected:
+                raise ValueError(f"its checksum is {found}, and should be {expected}")
+        target.chmod(0o644)
     except (OSError, ValueError) as error:
         raise AdmulError(f"Can't fetch {relative}: {error}") from error
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _file_sum(path: Path) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
-from spacy_admul.corpora.docbin import write_docbin
+from spacy_admul.corpora.docbin import read_docbin, write_docbin
+from spacy_admul.corpora.published import vividness
 from spacy_admul.corpora.published.auxiliary import mark_idioms, read_lcc
 from spacy_admul.corpora.published.held_out import evaluation_text
 from spacy_admul.corpora.published.semcor import read_semcor
@@ -31,6 +32,35 @@ def convert_corpora(assets: Path, corpus: Path, limit: int | None) -> dict[str, 
     sets["mohx"] = read_verb_set(assets / "mohx" / "MOH-X_formatted_svo_cleaned.csv")
     sets["trofi"] = read_verb_set(assets / "trofi" / "TroFi_formatted_all3737.csv")
     sets["semcor/senses"] = _senses(assets / "nltk_data", corpus)
+    return _write(sets, corpus, limit)
+
+
+def convert_vividness(
+    assets: Path, labels: Path, corpus: Path, limit: int | None
+) -> dict[str, dict[str, int]]:
+    """What the shipped weights learn from and are scored on, besides `convert_corpora`'s sets."""
+    meta4xnli = {
+        split: vividness.read_meta4xnli(assets / "meta4xnli" / "en" / f"meta4xnli_{split}.tsv")
+        for split in ("train", "dev", "test")
+    }
+    vua_train, vua_dev = (
+        read_docbin(corpus / "vua" / f"{name}.spacy") for name in ("train", "dev")
+    )
+    # Once the recipe is chosen, a third of dev is enough to set a threshold.
+    released = [sentence for i, sentence in enumerate(vua_dev) if i % 3]
+    sets = {
+        "vivid/train/meta4xnli": vividness.vivid_as_metaphors(meta4xnli["train"]),
+        "vivid/train/matched": vividness.read_matched(labels / "matched"),
+        "vivid/vua_train": vividness.vivid_by_novelty(vua_train),
+        "vivid/vua_more": vividness.vivid_by_novelty(released),
+        "vivid/dev/vua": vua_dev[::3],
+        "vivid/dev/meta4xnli": meta4xnli["dev"],
+        "vivid/meta4xnli_test": meta4xnli["test"],
+        "vivid/nominal": vividness.read_nominal(assets / "nominal"),
+        "vivid/lcc_domains": vividness.read_lcc_domains(
+            assets / "lcc_domains" / "dev.csv", assets / "lcc", labels / "lcc-concepts.csv"
+        ),
+    }
     return _write(sets, corpus, limit)
 
 

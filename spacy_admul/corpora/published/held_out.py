@@ -10,6 +10,10 @@ from spacy_admul.corpora.published.nltk_data import open_wordnet
 _LETTERS = re.compile(r"[^\W_]+")
 # Shorter sentences ("Yes, I know") and shorter runs of words recur by chance.
 _SHORTEST_SENTENCE, _RUN = 3, 8
+_EVALUATION_SETS = (
+    *("vua/test_full", "vua/dev", "mohx", "trofi"),
+    *("vivid/dev/meta4xnli", "vivid/meta4xnli_test", "vivid/nominal", "vivid/lcc_domains"),
+)
 
 
 class HeldOut:
@@ -25,8 +29,10 @@ class HeldOut:
 def evaluation_text(nltk_folder: Path, corpus: Path) -> HeldOut:
     """The converted dev and test sets, and WordNet's examples, from which MOH-X is drawn."""
     texts = [e for synset in open_wordnet(nltk_folder).all_synsets() for e in synset.examples()]
-    for name in ("vua/test_full", "vua/dev", "mohx", "trofi"):
-        texts += [" ".join(sentence.words) for sentence in read_docbin(corpus / f"{name}.spacy")]
+    for path in (corpus / f"{name}.spacy" for name in _EVALUATION_SETS):
+        # Only the shipped weights' workflows convert the sets of vividness.
+        if path.exists() or "vivid" not in path.relative_to(corpus).parts:
+            texts += [" ".join(sentence.words) for sentence in read_docbin(path)]
     return HeldOut(texts)
 
 

@@ -137,4 +137,4 @@ def _add_novelty(sentences: dict[SentenceId, Sentence], path: Path) -> None:
     for (text_index, row_index), by_token in scores.items():
         for sentence in texts[text_index][row_index : row_index + 1]:
             if all(sentence.labels[i : i + 1] == [1] for i in by_token):
-                sentence.novelty = [by_token.get(i) for i in range(len(sentence.words))]
+                sentence.outputs["novelty"] = [by_token.get(i) for i in range(len(sentence.words))]

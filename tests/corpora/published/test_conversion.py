@@ -65,7 +65,7 @@ def test_novelty_lands_on_metaphors_only(vua):
     scored = [
         (label, value)
         for sentence in vua["train"] + vua["dev"] + vua["test_full"]
-        for label, value in zip(sentence.labels, sentence.novelty or (), strict=False)
+        for label, value in zip(sentence.labels, sentence.outputs.get("novelty", ()), strict=False)
         if value is not None
     ]
     assert len(scored) > 12_000 and all(label == 1 and 0 <= value <= 1 for label, value in scored)

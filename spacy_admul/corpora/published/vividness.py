@@ -1,0 +1,106 @@
+"""The sets that teach and test vividness and source domains."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import spacy
+
+from spacy_admul.corpora.published.auxiliary import read_lcc
+from spacy_admul.corpora.user.bio import read_bio
+from spacy_admul.doc.gold import Sentence
+from spacy_admul.files.staging import finished_files
+
+# On the crowd's scale of novelty, rescaled to run from 0 to 1.
+_FRESH_FROM = 0.7
+_MATCHED_MARKS = {"M_": 1, "L_": 0}
+_NOMINAL_LABELS = {2: 1, 1: 0}
+
+
+def read_meta4xnli(path: Path) -> list[Sentence]:
+    """Its labels say which metaphors are noticeable, and so are gold for vividness."""
+    tokenizer, sentences = spacy.blank("en").tokenizer, []
+    for found in read_bio(path.read_text("utf-8").split("\n"), str(path)):
+        words: list[str] = []
+        vivid: list[int | None] = []
+        # Its tokens are cut at white space only. Of "force," only the word takes the label.
+        for word, label in zip(found.words, found.labels, strict=True):
+            for token in tokenizer(word):
+                words.append(token.text)
+                vivid.append(0 if token.is_punct else label)
+        sentences.append(Sentence(words, [None] * len(words), outputs={"vividness": vivid}))
+    return sentences
+
+
+def vivid_as_metaphors(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """A vivid word is a metaphor. The others may still be faded ones, and stay unlabelled."""
+    for sentence in sentences:
+        yield replace(sentence, labels=[value or None for value in sentence.outputs["vividness"]])
+
+
+def vivid_by_novelty(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """A literal word of VUA isn't vivid, and a novel metaphor is. Of the rest it says nothing."""
+    for sentence in sentences:
+        novelty = sentence.outputs.get("novelty") or [None] * len(sentence.words)
+        vivid = [
+            (1 if (degree or 0) >= _FRESH_FROM else None) if label else label
+            for label, degree in zip(sentence.labels, novelty, strict=True)
+        ]
+        yield replace(sentence, outputs=sentence.outputs | {"vividness": vivid})
+
+
+def read_matched(folder: Path) -> Iterator[Sentence]:
+    """`M_` is a vivid metaphor and `L_` its literal twin. No other word is vivid."""
+    for path in finished_files(folder, ".txt"):
+        for line in filter(None, map(str.split, path.read_text("utf-8").splitlines())):
+            labels = [_MATCHED_MARKS.get(token[:2]) for token in line]
+            words = [t if label is None else t[2:] for t, label in zip(line, labels, strict=True)]
+            vivid = [label or 0 for label in labels]
+            yield Sentence(words, labels, meta={"doc": path.stem}, outputs={"vividness": vivid})
+
+
+def read_nominal(folder: Path) -> Iterator[Sentence]:
+    """ "A is B" sentences. No word is labelled: `meta["metaphorical"]` is the sentence's label."""
+    tokenizer = spacy.blank("en").tokenizer
+    for path in finished_files(folder, ".jsonl"):
+        for row in map(json.loads, path.read_text("utf-8").splitlines()):
+            for text, label in zip(row["sentences"], row["labels"], strict=True):
+                if label in _NOMINAL_LABELS:
+                    words = [token.text for token in tokenizer(text) if not token.is_space]
+                    meta = {"doc": path.stem, "metaphorical": _NOMINAL_LABELS[label]}
+                    yield Sentence(words, [None] * len(words), meta=meta)
+
+
+def read_lcc_domains(path: Path, lcc: Path, names: Path) -> Iterator[Sentence]:
+    """The file names no word, so this keeps the sentences that have just one metaphor in LCC."""
+    accepted = {row["id"]: row["domains"].split() for row in _rows(names)}
+    labelled = [s for file in finished_files(lcc, ".csv") for s in read_lcc(file)]
+    counts = Counter(_letters(" ".join(sentence.words)) for sentence in labelled)
+    single = {
+        key: sentence
+        for sentence in labelled
+        if counts[key := _letters(" ".join(sentence.words))] == 1 and sentence.labels.count(1) == 1
+    }
+    tokenizer = spacy.blank("en").tokenizer
+    for row in _rows(path):
+        found = single.get(_letters(row["text"]))
+        if found and row["label"] in accepted:
+            pieces = [list(tokenizer(word)) for word in found.words]
+            words = [token.text for tokens in pieces for token in tokens]
+            at = found.labels.index(1)
+            longest = max(pieces[at], key=len).i + sum(map(len, pieces[:at]))
+            domain = [accepted[row["label"]] if i == longest else None for i in range(len(words))]
+            yield Sentence(words, [None] * len(words), outputs={"domain": domain})
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)

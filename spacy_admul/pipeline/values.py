@@ -1,0 +1,121 @@
+"""From the tagging head's logits to each output's values."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_admul.doc.corrections import words_at
+from spacy_admul.doc.words import word_mask
+from spacy_admul.errors import AdmulError
+from spacy_admul.lexical.lemmas import lemmatize
+from spacy_admul.lexical.word_labels import WordLabels
+from spacy_admul.outputs import METAPHOR, WORD_CLASS, Output, with_standard
+from spacy_admul.runtime.description import Description
+from spacy_admul.word_classes import CONTENT_CLASSES
+
+# From this score, a word is enough of a metaphor for a teacher's `metaphors_only` outputs.
+_TAUGHT_FROM_SCORE = 0.25
+
+
+def check_selection(words: str, outputs: Sequence[Output]) -> None:
+    """Whether weights with these outputs can serve the setting `words`."""
+    needs = {"all": METAPHOR.name, "content": WORD_CLASS.name}
+    needs |= {output.flag: output.name for output in with_standard(outputs) if output.flag}
+    if words not in needs:
+        raise AdmulError(f"words is one of {', '.join(map(repr, needs))}, not '{words}'.")
+    if not any(output.learned and output.name == needs[words] for output in outputs):
+        lacking = "word classes" if words == "content" else needs[words]
+        raise AdmulError(
+            f"words='{words}' needs weights that were trained with {lacking}, "
+            "such as 'fast' or 'accurate'."
+        )
+
+
+class Values:
+    """What a model says of some tokens. `logits` is (tokens, columns), not yet calibrated."""
+
+    def __init__(self, description: Description, logits: np.ndarray, docs: Sequence[Doc]) -> None:
+        self._description = description
+        self._logits = logits
+        self._docs = docs
+
+    def under(self, description: Description) -> "Values":
+        """The same logits with another calibration."""
+        return Values(description, self._logits, self._docs)
+
+    def logits(self, output: Output) -> np.ndarray:
+        return self._logits[:, self._description.columns[output.name]]
+
+    def probabilities(self, output: Output) -> np.ndarray:
+        """Calibrated: (tokens, the output's width)."""
+        logits = output.slope * self.logits(output) + output.intercept
+        if not output.labels:
+            return np.exp(-np.logaddexp(0, -logits))
+        odds = np.exp(logits - logits.max(1, keepdims=True))
+        return odds / odds.sum(1, keepdims=True)
+
+    def of(self, output: Output) -> np.ndarray:
+        """The head's own answer for every token, whether the output applies to it or not."""
+        if output.labels:
+            return np.array(output.labels, object)[self.logits(output).argmax(1)]
+        return self.probabilities(output)[:, 0].astype(np.float64)
+
+    def shown(self, output: Output, marked: np.ndarray) -> np.ndarray:
+        """As users see it: capped, and empty on the tokens that it doesn't apply to."""
+        values = np.minimum(self.of(output), self.scores) if output.capped else self.of(output)
+        values[~self.applies(output, marked)] = output.empty
+        return values
+
+    def applies(self, output: Output, marked: np.ndarray) -> np.ndarray:
+        rows = marked if "marked" in output.words else np.ones_like(marked)
+        return rows & self.is_word & self.is_content if "content" in output.words else rows
+
+    def selected(self, words: str, marked: np.ndarray) -> np.ndarray:
+        """The marks that the setting `words` keeps."""
+        for output in self._description.learned.values():
+            if output.flag == words:
+                return marked & (self.shown(output, marked) >= output.threshold)
+        return marked & self.is_content if words == "content" else marked
+
+    def teachable(self, output: Output) -> np.ndarray:
+        """The tokens on which the head was trained to answer."""
+        rows = self.scores >= (_TAUGHT_FROM_SCORE if output.metaphors_only else 0)
+        return rows & self.is_content if "content" in output.words else rows
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        return np.concatenate([np.zeros(0, bool), *map(word_mask, self._docs)])
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        return self.of(self._description.learned[METAPHOR.name])
+
+    @cached_property
+    def word_classes(self) -> np.ndarray:
+        output = self._description.learned.get(WORD_CLASS.name)
+        return self.of(output) if output else np.full(len(self._logits), "", object)
+
+    @cached_property
+    def is_content(self) -> np.ndarray:
+        """Without word classes, no word is known to be a function word."""
+        output = self._description.learned.get(WORD_CLASS.name)
+        if not output:
+            return np.ones(len(self._logits), bool)
+        by_label = np.array([label in CONTENT_CLASSES for label in output.labels])
+        return by_label[self.logits(output).argmax(1)]
+
+    def listed(self, output: Output, lexicon: WordLabels, marked: np.ndarray) -> dict[int, str]:
+        """By row, the labels of the words that the lexicon has. Among several, the head chooses."""
+        rows = np.flatnonzero(self.applies(output, marked)).tolist()
+        words, classes = words_at(self._docs, rows), self.word_classes[rows].tolist()
+        lang, labels = self._description.lang, {}
+        for row, word, pos in zip(rows, words, classes, strict=True):
+            found = lexicon.get(word, lemmatize(word, pos, lang), pos)
+            if len(found) > 1 and output.learned:
+                odds = dict(zip(output.labels, self.logits(output)[row].tolist(), strict=True))
+                found = [max(found, key=lambda label: odds.get(label, -np.inf))]
+            if found:
+                labels[row] = found[0]
+        return labels

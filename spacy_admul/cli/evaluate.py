@@ -6,24 +6,41 @@ from typing import Annotated, Any
 
 import typer
 
-from spacy_admul.cli.options import Device, Encoding, LabelledData
+from spacy_admul.cli.messages import messages
+from spacy_admul.cli.options import (
+    BadBytes,
+    Device,
+    Encoding,
+    EncodingErrors,
+    LabelledData,
+    Sheet,
+    option,
+    to_decoding,
+)
 from spacy_admul.errors import AdmulError
 
 
+@messages()
 def evaluate(
     inputs: LabelledData,
-    weights: Annotated[str, typer.Option(help="fast, accurate, or a folder.")] = "fast",
+    weights: Annotated[str, option("Model", "NAME", "fast, accurate, or a folder.")] = "fast",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Also write the scores as JSON.")
+        Path | None, option("Output", "OUT", "Also write the scores as JSON.", "--output", "-o")
     ] = None,
     by: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="Also score by this. Repeatable.")
+        list[str] | None, option("Output", "COLUMN", "Also score by this. Repeatable.")
     ] = None,
-    threshold: Annotated[float | None, typer.Option(help="By default, the weights' own.")] = None,
-    words: Annotated[str, typer.Option(help="all, or content to mark only those.")] = "all",
+    threshold: Annotated[
+        float | None, option("Model", "SCORE", "By default, the weights' own.")
+    ] = None,
+    words: Annotated[str, option("Model", "KIND", "all, or content to mark only those.")] = "all",
     device: Device = "auto",
-    precision: Annotated[str, typer.Option(help="auto, or float32 for the reference.")] = "auto",
+    precision: Annotated[
+        str, option("Model", "NAME", "auto, or float32 for the reference.")
+    ] = "auto",
     encoding: Encoding = "utf-8",
+    encoding_errors: EncodingErrors = BadBytes.STRICT,
+    sheet: Sheet = None,
 ) -> None:
     """Score weights on labelled data, and coders against each other."""
     if output and output.suffix != ".json":
@@ -31,12 +48,17 @@ def evaluate(
     from spacy_admul.coding.sheet import is_sheet
     from spacy_admul.corpora.user.labelled_files import labelled_files, read_labelled
     from spacy_admul.evaluation import agreement, running, scores
-    from spacy_admul.files.decoding import Decoding
+    from spacy_admul.files.account import keeping
+    from spacy_admul.files.staging import staged
     from spacy_admul.pipeline.detector import make_nlp
     from spacy_admul.records.terminal import printable
 
-    decoding, columns = Decoding(encoding), by or []
-    sentences = read_labelled(*inputs, decoding=decoding)
+    decoding, columns = to_decoding(encoding, encoding_errors), by or []
+    sentences = read_labelled(*inputs, decoding=decoding, sheet=sheet)
+    with keeping():
+        sheets = [file for file in labelled_files(inputs) if is_sheet(file, decoding, sheet)]
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
     nlp = make_nlp(
         weights=weights, threshold=threshold, words=words, device=device, precision=precision
     )
@@ -44,11 +66,12 @@ def evaluate(
     report = scores.evaluate(running.outcomes_on(nlp, sentences), sentences, columns)
     report["settings"] = detector.describe()
     parts = [scores.format_evaluation(report)]
-    if sheets := [file for file in labelled_files(inputs) if is_sheet(file)]:
+    if sheets:
         report["coders"] = agreement.coder_report(
-            sheets, columns, lambda coded: running.marks_on(nlp, coded), decoding
+            sheets, columns, lambda coded: running.marks_on(nlp, coded), decoding, sheet
         )
         parts.append(agreement.format_coder_report(report["coders"]))
     typer.echo(printable("\n\n".join(parts)))
     if output:
-        output.write_text(json.dumps(report, indent=1) + "\n", "utf-8")
+        with staged(output) as draft:
+            draft.write_text(json.dumps(report, indent=1) + "\n", "utf-8")

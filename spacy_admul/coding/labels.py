@@ -1,8 +1,13 @@
 """Labels, and the places that they are for, as people write them."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import note
+
+Vote = TypeVar("Vote", bound=Hashable)
 
 _METAPHORICAL = ("1", "1.0", "yes", "y", "true", "m", "met", "mrw", "metaphor", "metaphorical")
 _LITERAL = ("0", "0.0", "no", "n", "false", "l", "o", "literal", "non-metaphor", "non_metaphor")
@@ -31,7 +36,13 @@ def whole_number(cell: str) -> int | None:
     return int(digits) if digits.isdecimal() else None
 
 
-def majority(labels: Iterable[int | None]) -> int | None:
-    """The label that most of those given agree on. A tie leaves the word unlabelled."""
-    lead = sum(1 if label else -1 for label in labels if label is not None)
-    return int(lead > 0) if lead else None
+def majority(votes: Iterable[Vote | None]) -> Vote | None:
+    """What most of those who gave a label agree on. A tie leaves the word unlabelled."""
+    ranked = Counter(vote for vote in votes if vote is not None).most_common(2)
+    is_tie = len(ranked) == 2 and ranked[0][1] == ranked[1][1]
+    return ranked[0][0] if ranked and not is_tie else None
+
+
+def note_ties(votes_by_word: Iterable[Sequence[int | None]]) -> None:
+    n_tied = sum(1 in votes and majority(votes) is None for votes in votes_by_word)
+    note("word", "left out, with as many votes for metaphor as for literal", count=n_tied)

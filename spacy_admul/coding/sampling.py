@@ -2,66 +2,109 @@
 
 import heapq
 import random
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
-import numpy as np
 import spacy
 from spacy.tokenizer import Tokenizer
-from spacy.tokens import Span
+from spacy.tokens import Doc
 
+from spacy_admul.coding.outputs import CodedOutput, Outputs
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.doc.words import word_mask
 from spacy_admul.errors import AdmulError
+from spacy_admul.records.record import Record
 
 
 def draw_sentences(
-    records: Iterable[dict], n: int, seed: int, lang: str = "en", exclude: Container[str] = ()
+    records: Iterable[Record],
+    n: int,
+    seed: int,
+    lang: str | None = None,
+    exclude: Iterable[str] = (),
+    outputs: Sequence[CodedOutput] = (),
 ) -> list[Sentence]:
     """Up to `n` sentences in random order, each as likely as any other, marked or not.
 
-    Words carry the model's labels, and other tokens None. `meta` has the record's `id` and `meta`.
-    A larger `n` with the same seed starts with the same sentences. `exclude` has sentences to leave
-    out, with single spaces between their tokens.
+    Words carry the model's labels and `outputs`, and other tokens None. `meta` has the record's
+    `id` and `meta`. A larger `n` with the same seed starts with the same sentences. `lang`
+    overrides the records' own. `exclude` has sentences to leave out, however they are spaced.
     """
-    try:
-        tokenizer = spacy.blank(lang).tokenizer
-    except ImportError as error:
-        raise AdmulError(f"spaCy can't load the language {lang!r}: {error}") from None
+    if lang:
+        _tokenizer(lang)  # A mistyped code shouldn't wait for the records.
+    taken = set(map(_unspaced, exclude))
+    candidates = (
+        (record, start, end)
+        for record in _having(records, outputs)
+        for start, end in _sentences(record, lang)
+        if not (taken and _unspaced(record["text"][start:end]) in taken)
+    )
     generator = random.Random(seed)
-    candidates = _candidates(records, tokenizer, exclude)
     drawn = heapq.nsmallest(n, candidates, key=lambda _: generator.random())
-    return [_labelled(*candidate) for candidate in drawn]
+    return [_labelled(*candidate, lang, outputs) for candidate in drawn]
 
 
-def _candidates(
-    records: Iterable[dict], tokenizer: Tokenizer, exclude: Container[str]
-) -> Iterator[tuple[dict, Span, np.ndarray]]:
+@cache
+def _tokenizer(lang: str) -> Tokenizer:
+    try:
+        return spacy.blank(lang).tokenizer
+    except ImportError:
+        raise AdmulError(
+            f"spaCy can't cut text in the language {lang!r}. Name another with --lang, such as xx."
+        ) from None
+
+
+def _tokenized(record: Record, lang: str | None, start: int = 0, end: int | None = None) -> Doc:
+    return _tokenizer(lang or record.get("lang") or "en")(record["text"][start:end])
+
+
+def _unspaced(sentence: str) -> str:
+    return "".join(sentence.split())
+
+
+def _having(records: Iterable[Record], outputs: Sequence[CodedOutput]) -> Iterator[Record]:
     for record in records:
-        doc = tokenizer(record["text"])
-        is_word = word_mask(doc)
-        for start, end in sentence_bounds(doc):
-            sentence = doc[start:end]
-            is_excluded = (
-                exclude and " ".join(t.text for t in sentence if not t.is_space) in exclude
-            )
-            if is_word[start:end].any() and not is_excluded:
-                yield record, sentence, is_word
+        for output in outputs:
+            if any(metaphor.get(output.key) is None for metaphor in record["metaphors"]):
+                raise AdmulError(
+                    f"The results have no {output.name} to fill in. Tag the texts again with "
+                    "weights that have it, or leave out --prefill."
+                )
+        yield record
 
 
-def _labelled(record: dict, sentence: Span, is_word: np.ndarray) -> Sentence:
-    marks = [
-        (metaphor["start"], metaphor["end"])
-        for metaphor in record["metaphors"]
-        if sentence.start_char < metaphor["end"] and metaphor["start"] < sentence.end_char
-    ]
-    tokens = [token for token in sentence if not token.is_space]
+def _sentences(record: Record, lang: str | None) -> list[tuple[int, int]]:
+    """The offsets of the sentences that have words. Format 1 doesn't hold them."""
+    if record.get("sentences") is not None:
+        return [(start, end) for start, end, n_words in record["sentences"] if n_words]
+    doc = _tokenized(record, lang)
+    is_word = word_mask(doc)
+    spans = (doc[start:end] for start, end in sentence_bounds(doc) if is_word[start:end].any())
+    return [(span.start_char, span.end_char) for span in spans]
+
+
+def _labelled(
+    record: Record, start: int, end: int, lang: str | None, outputs: Sequence[CodedOutput]
+) -> Sentence:
+    doc = _tokenized(record, lang, start, end)
+    is_word = word_mask(doc)
+    tokens = [token for token in doc if not token.is_space]
+    nearby = [x for x in record["metaphors"] if start < x["end"] and x["start"] < end]
     # By overlap, as the record may come from a file with tokens of its own.
-    labels = [
-        int(any(start < token.idx + len(token) and token.idx < end for start, end in marks))
-        if is_word[token.i]
-        else None
-        for token in tokens
+    marks = [
+        next((x for x in nearby if x["start"] - start - len(t) < t.idx < x["end"] - start), None)
+        for t in tokens
     ]
+    labels = [
+        int(mark is not None) if is_word[token.i] else None
+        for token, mark in zip(tokens, marks, strict=True)
+    ]
+    answers: Outputs = {
+        output.name: [mark and output.parse(str(mark[output.key]), record["id"]) for mark in marks]
+        for output in outputs
+    }
+    # A sheet tells tokens apart by the spaces between them.
+    words = [_unspaced(token.text) for token in tokens]
     meta = {"id": record["id"], "meta": record["meta"]}
-    return Sentence([token.text for token in tokens], labels, meta=meta)
+    return Sentence(words, labels, meta=meta, outputs=answers)

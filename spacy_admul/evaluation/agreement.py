@@ -12,12 +12,15 @@ from wasabi import table
 
 from spacy_admul.analysis.grouping import Grouping, natural_order
 from spacy_admul.analysis.rates import Rate
+from spacy_admul.coding.outputs import CODED_OUTPUTS, Value
 from spacy_admul.coding.sheet import CodedSentence, read_sheets
 from spacy_admul.corpora.user.labelled_files import labelled_files
 from spacy_admul.doc.gold import Sentence
+from spacy_admul.files.account import keeping
 from spacy_admul.files.decoding import UTF8, Decoding
 
 MODEL = "model"
+_TOO_MANY_TO_AGREE = 50
 # Per document, the numbers of coded words, of the coders' metaphors and of the model's.
 _Counts = dict[str, np.ndarray]
 
@@ -27,13 +30,16 @@ def coder_report(
     by: Sequence[str],
     predict: Callable[[list[Sentence]], list[list[bool]]],
     decoding: Decoding = UTF8,
+    sheet: str | None = None,
 ) -> dict:
     """Cohen's kappa for each pair of coders and for each coder with the model, and rates by group.
 
     Both rates are over the words that someone has coded. A word counts for the coders by the share
     of them who marked it, so disputed words aren't lost. The first group is the whole sample.
+    `output_agreement` compares the coders on vividness and domains.
     """
-    coded = read_sheets(labelled_files(paths), decoding)
+    with keeping():  # Reading them for the scores has accounted for them.
+        coded = read_sheets(labelled_files(paths), decoding, sheet)
     groups = _groups(coded, by)
     marks = predict([sentence.to_sentence() for sentence in coded])
     coders = sorted({coder for sentence in coded for coder in sentence.codes})
@@ -59,6 +65,12 @@ def coder_report(
         "coders": coders,
         "n_tied": int(((yes == no) & (yes > 0)).sum()),
         "agreement": [pair for pair in agreements if pair["n_words"]],
+        "output_agreement": [
+            {"output": output.name, "between": [a, b], **found}
+            for output in CODED_OUTPUTS
+            for a, b in combinations(coders, 2)
+            if (found := _agreement(*_numbered(coded, output.name, (a, b))))["n_words"]
+        ],
         "rates": [
             {"group": dict(zip(by, group, strict=False)), **_rates(counts[group])}
             for group in sorted(counts, key=natural_order)
@@ -68,8 +80,8 @@ def coder_report(
 
 def format_coder_report(report: dict) -> str:
     agreement = [
-        (" / ".join(pair["between"]), pair["n_words"], f"{pair['observed']:.1%}", _kappa(pair))
-        for pair in report["agreement"]
+        (_pair_name(pair), pair["n_words"], f"{pair['observed']:.1%}", _kappa(pair))
+        for pair in report["agreement"] + report["output_agreement"]
     ]
     rates = [
         (
@@ -90,7 +102,28 @@ def format_coder_report(report: dict) -> str:
             f"Words on which the coders are tied: {report['n_tied']}. They count in kappa and in "
             "the rates, but not in precision and recall."
         )
+    for pair in report["agreement"]:
+        coder, other = pair["between"]
+        if other == MODEL and pair["observed"] == 1 and pair["n_words"] >= _TOO_MANY_TO_AGREE:
+            parts.append(
+                f"{coder} has the model's label on every word. If the sheet was prefilled and "
+                "nobody checked it, these scores compare the model with itself."
+            )
     return "\n\n".join(parts)
+
+
+def _pair_name(pair: dict) -> str:
+    return " / ".join(pair["between"]) + (f": {pair['output']}" if "output" in pair else "")
+
+
+def _numbered(coded: Sequence[CodedSentence], output: str, coders: Sequence[str]) -> np.ndarray:
+    """A row for each coder, with a number for each of the output's labels; NaN where unlabelled."""
+    numbers: dict[Value, float] = {None: np.nan}
+    rows = [
+        [x for s in coded for x in s.outputs.get(coder, {}).get(output, [None] * len(s.words))]
+        for coder in coders
+    ]
+    return np.array([[numbers.setdefault(x, len(numbers)) for x in row] for row in rows], float)
 
 
 def _groups(coded: Sequence[CodedSentence], by: Sequence[str]) -> list[tuple[str, ...]]:
@@ -103,7 +136,7 @@ def _agreement(first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
     shared = ~(np.isnan(first) | np.isnan(second))
     first, second = first[shared].astype(int), second[shared].astype(int)
     # Kappa is undefined if both always give the same one label.
-    is_defined = len({*first, *second}) == 2
+    is_defined = len({*first, *second}) > 1
     return {
         "n_words": len(first),
         "observed": float((first == second).mean()) if len(first) else None,

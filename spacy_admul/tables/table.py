@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from spacy_admul.errors import AdmulError
-from spacy_admul.files.account import note
+from spacy_admul.files.account import keeping, note
 from spacy_admul.files.decoding import UTF8, Decoding
 from spacy_admul.tables import delimited, surveys
 from spacy_admul.tables.body import UNCOMPUTED, Body
@@ -46,6 +46,18 @@ def read_table(
 
     table = to_table(rows(), str(path), names)
     return Table(table.header, map(checked, table.rows))
+
+
+def peek_header(
+    path: Path, names: Collection[str], decoding: Decoding, sheet: str | None
+) -> list[str]:
+    """The header, or nothing if the file isn't a table. Reading it will tell of any fault."""
+    lenient = Decoding(decoding.encoding, replace=True)
+    try:
+        with keeping():
+            return read_table(path, names, decoding=lenient, sheet=sheet).header
+    except AdmulError:
+        return []
 
 
 def read_grid(

@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pytest
 from typer.testing import CliRunner
 
@@ -21,12 +22,28 @@ def results(tmp_path, text, metaphors):
 
 
 def test_from_results_to_a_sheet_to_a_docbin(tmp_path):
-    records = results(tmp_path, "Prices soared.", [{"start": 7, "end": 13}])
+    soared = {"start": 7, "end": 13, "vivid": True, "domain": "HEIGHT"}
+    records = results(tmp_path, "Prices soared again.", [soared])
     sheet, docbin = tmp_path / "coding" / "sheet.xlsx", tmp_path / "gold.spacy"
-    assert "1 (all there are)" in run("sample", records, "--prefill", "-o", sheet).stderr
-    run("convert", sheet, "-o", docbin)
+    drawn = run("sample", records, "--prefill", "--vivid", "--domain", "-o", sheet)
+    assert "1 (all there are)" in drawn.stderr and "row_checked" in drawn.stderr
+    with pytest.raises(AdmulError, match="no row is confirmed"):
+        run("convert", sheet, "-o", docbin)
+    workbook = openpyxl.load_workbook(sheet)
+    assert [cell.value for cell in workbook.active[3]][2:7] == ["soared", 1, 1, "HEIGHT", None]
+    workbook.active["G2"] = workbook.active["G3"] = "x"
+    workbook.active.title = "Coded"
+    workbook.create_sheet("Draft", 0).append([cell.value for cell in workbook["Coded"][1]])
+    workbook.save(sheet)
+    account = run("convert", sheet, "-o", docbin, "--sheet", "coded").stderr.splitlines()
+    assert account[0].endswith("Metaphors: 1. Words with a vividness: 2. Words with a domain: 1.")
+    assert len(account) == 2 and account[1].startswith("1 prefilled row left out")
     (sentence,) = read_docbin(docbin)
-    assert (sentence.words, sentence.labels) == (["Prices", "soared", "."], [0, 1, None])
+    assert sentence.labels == [0, 1, None, None]
+    assert sentence.outputs == {
+        "vividness": [0, 1, None, None],
+        "domain": [None, "HEIGHT", None, None],
+    }
     assert sentence.meta == {"doc": "007"}
 
     with pytest.raises(AdmulError, match="exists"):
@@ -35,6 +52,22 @@ def test_from_results_to_a_sheet_to_a_docbin(tmp_path):
         run("convert", tmp_path, "-o", docbin)
     with pytest.raises(AdmulError, match=r"end in \.spacy"):
         run("convert", docbin, "-o", sheet)
+
+
+def test_prefilling_what_the_results_lack(tmp_path):
+    records = results(tmp_path, "Prices soared.", [{"start": 7, "end": 13}])
+    with pytest.raises(AdmulError, match="no vividness to fill in"):
+        run("sample", records, "--prefill", "--vivid", "-o", tmp_path / "sheet.csv")
+    assert run("sample", records, "--vivid", "-o", tmp_path / "sheet.csv").exit_code == 0
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+def test_bad_bytes_may_be_replaced_and_are_counted(tmp_path, name):
+    (tmp_path / name).write_bytes(b"sentence\nCaf\xe9 M_soared\n")
+    arguments = ("convert", tmp_path / name, "-o", tmp_path / "a.spacy")
+    with pytest.raises(AdmulError, match="--encoding-errors replace"):
+        run(*arguments)
+    assert "1 row with bad bytes replaced" in run(*arguments, "--encoding-errors", "replace").stderr
 
 
 def test_nothing_to_draw(tmp_path):

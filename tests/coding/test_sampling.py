@@ -35,3 +35,11 @@ def test_every_sentence_is_as_likely_and_the_seed_fixes_the_draw():
 def test_unknown_language():
     with pytest.raises(AdmulError, match="'elvish'"):
         draw_sentences([], 1, 1, "elvish")
+
+
+def test_the_records_own_sentences_and_language_are_used():
+    text = "Titre\nL'économie s'envole"
+    french = record("a", text, "envole") | {"lang": "fr", "sentences": [[0, 5, 0], [6, 25, 4]]}
+    (sentence,) = draw_sentences([french], 5, 1)
+    assert (sentence.words, sentence.labels) == (["L'", "économie", "s'", "envole"], [0, 0, 0, 1])
+    assert draw_sentences([french], 5, 1, exclude=["L'économie s' envole"]) == []

@@ -58,3 +58,22 @@ def test_a_folder_of_copies_with_undefined_kappa_and_intervals(tmp_path):
     text = format_coder_report(report)
     assert "undefined" in text
     assert "333.3 (333.3-333.3)" in text
+
+
+def test_agreement_on_vividness_and_domains(tmp_path):
+    columns = "label_a,label_b,vivid_a,vivid_b,metaphor_domain_a,metaphor_domain_b"
+    sentences = [("1", "red", "1110", "1110", "110.", "100.", "ABC.", "abb.")]
+    report = coder_report([sheet(tmp_path / "s.csv", columns, sentences)], [], mark_first_word)
+    # The literal word isn't vivid for either. Chance agreement is 1/2, and 1/3 for domains.
+    assert [(x["output"], x["n_words"], x["kappa"]) for x in report["output_agreement"]] == [
+        ("vividness", 4, pytest.approx(0.5)),
+        ("domain", 3, pytest.approx(0.5)),
+    ]
+    assert "label_a / label_b: domain 3 66.7% 0.50" in " ".join(format_coder_report(report).split())
+
+
+def test_labels_that_are_all_the_models_are_pointed_out(tmp_path):
+    sentences = [(n, "red", "1000", "1100") for n in range(20)]
+    path = sheet(tmp_path / "s.csv", "label_a,label_b", sentences)
+    text = format_coder_report(coder_report([path], [], mark_first_word))
+    assert "label_a has the model's label" in text and "label_b has" not in text

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from spacy_admul.coding.labels import LABELS, parse_label
+from spacy_admul.coding.outputs import CODED_OUTPUTS
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
-from spacy_admul.tables.header import extent
+from spacy_admul.tables.header import extent, has_name
 
 _TAG = re.compile(r"O|[BI](?:-\S+)?")
 _NEW_DOCUMENT = re.compile(r"-DOCSTART-|# newdoc(?: id = (.+))?")
@@ -26,6 +27,12 @@ def looks_like_bio(lines: Sequence[str]) -> bool:
 
 def read_bio(lines: Sequence[str], name: str) -> Iterator[Sentence]:
     """The token is the first column. A line with no tag is an unlabelled token."""
+    titles = next((line.split() for line in lines if line.strip() and not _is_comment(line)), [])
+    if has_name(titles, ["label", "tag"]) and has_name(titles, [x.column for x in CODED_OUTPUTS]):
+        raise AdmulError(
+            f"{name}: BIO columns hold only the label. To give vividness or domains, save it as a "
+            "table with the columns sentence_id, word and label beside them."
+        )
     rows = _token_rows(lines)
     tag_column = max([2, *map(extent, rows.values())]) - 1
     meta: dict[str, str] = {}

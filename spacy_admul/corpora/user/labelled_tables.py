@@ -4,16 +4,19 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from spacy_admul.coding.labels import majority, parse_label, whole_number
+from spacy_admul.coding.labels import majority, note_ties, parse_label, whole_number
+from spacy_admul.coding.outputs import CODED_OUTPUTS, Value, completed
 from spacy_admul.corpora.user.marked import parse_marked
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import note
 from spacy_admul.files.decoding import Decoding
-from spacy_admul.tables.table import find_column, read_table
+from spacy_admul.tables.header import has_name
+from spacy_admul.tables.table import find_column, peek_header, read_table
 
 _USUAL_NAMES = {
     "sentence": ("sentence", "text", "sentence_txt"),
@@ -24,7 +27,9 @@ _USUAL_NAMES = {
     "target": ("target", "word", "token", "verb"),
     "document": ("doc", "doc_id", "document", "text_id", "txt_id", "text_idx"),
     "sentence id": ("sentence_id", "sentence_idx", "sen_ix"),
+    **{output.column: (output.column,) for output in CODED_OUTPUTS},
 }
+_ALL_NAMES = [name for names in _USUAL_NAMES.values() for name in names]
 _SPAN = re.compile(r"[\[(]?\s*(\d+)\s*[,;:\s]\s*(\d+)\s*[\])]?")
 _PUNCTUATION = string.punctuation + "‘’“”«»¿¡…—–"
 
@@ -35,6 +40,8 @@ class _Row:
     cells: dict[str, str]
     """By role, for the roles that the table has a column for."""
     meta: dict[str, str]
+    said: dict[str, Value] = field(default_factory=dict)
+    """The row's value for each output that the table gives."""
 
     @property
     def label(self) -> int | None:
@@ -45,22 +52,60 @@ class _Row:
         return self.cells.get("document"), self.cells.get("sentence id"), *words
 
 
-def read_labelled_table(path: Path, decoding: Decoding) -> list[Sentence]:
-    rows = _read_rows(path, decoding)
+def has_table_header(path: Path, decoding: Decoding) -> bool:
+    """One name isn't enough: the first token of BIO columns may be "text"."""
+    header = peek_header(path, _ALL_NAMES, decoding, None)
+    roles = {role for role, names in _USUAL_NAMES.items() if has_name(header, names)}
+    return roles >= {"sentence id", "target", "label"} or roles > {"sentence"}
+
+
+def read_labelled_table(path: Path, decoding: Decoding, sheet: str | None) -> list[Sentence]:
+    rows = _read_rows(path, decoding, sheet)
+    _read_outputs(rows)
     if rows and "label" in rows[0].cells:
+        unlabelled = [row for row in rows if row.label is None]
+        _note_rows(unlabelled, "left out for having no label")
         return _merge_targets(rows) if "sentence" in rows[0].cells else _join_tokens(rows)
-    sentences = [
-        Sentence(*parse_marked(row.cells.get("marked", row.cells["sentence"])), meta=row.meta)
-        for row in rows
-    ]
+    sentences = list(map(_marked_sentence, rows))
     if not any(1 in sentence.labels for sentence in sentences):
         raise AdmulError(f"{path} has neither a 'label' column nor M_ marks in its sentences.")
     return sentences
 
 
-def _read_rows(path: Path, decoding: Decoding) -> list[_Row]:
-    all_names = [name for names in _USUAL_NAMES.values() for name in names]
-    table = read_table(path, all_names, decoding=decoding)
+def _note_rows(rows: Sequence[_Row], reason: str) -> None:
+    for row in rows[:1]:
+        note("row", reason, row.place, len(rows))
+
+
+def _read_outputs(rows: Sequence[_Row]) -> None:
+    for output in CODED_OUTPUTS:
+        values = [output.parse(row.cells.get(output.column, ""), row.place) for row in rows]
+        # A column that nobody filled in doesn't say that no word is vivid.
+        if any(value is not None for value in values):
+            for row, value in zip(rows, values, strict=True):
+                row.said[output.name] = value
+
+
+def _marked_sentence(row: _Row) -> Sentence:
+    words, labels = parse_marked(row.cells.get("marked", row.cells["sentence"]))
+    outputs = {name: [x if label else None for label in labels] for name, x in row.said.items()}
+    return Sentence(words, labels, meta=row.meta, outputs=completed(labels, outputs))
+
+
+def _sentence(words: list[str], votes: Sequence[Sequence[_Row]], rows: Sequence[_Row]) -> Sentence:
+    """`votes` has, for each word, those of the sentence's `rows` that are about it."""
+    label_votes = [[row.label for row in about] for about in votes]
+    note_ties(label_votes)
+    labels = list(map(majority, label_votes))
+    outputs = {
+        name: [majority(row.said[name] for row in about) for about in votes]
+        for name in rows[0].said
+    }
+    return Sentence(words, labels, meta=_shared_meta(rows), outputs=completed(labels, outputs))
+
+
+def _read_rows(path: Path, decoding: Decoding, sheet: str | None) -> list[_Row]:
+    table = read_table(path, _ALL_NAMES, decoding=decoding, sheet=sheet)
     found = {
         role: find_column(table.header, names, name=str(path), role=role, required=False)
         for role, names in _USUAL_NAMES.items()
@@ -91,11 +136,12 @@ def _read_rows(path: Path, decoding: Decoding) -> list[_Row]:
 
 
 def _join_tokens(rows: Sequence[_Row]) -> list[Sentence]:
+    _note_rows([row for row in rows if not row.cells["target"]], "left out for having no word")
     sentences = []
     for _, run in groupby((row for row in rows if row.cells["target"]), _Row.sentence_key):
         tokens = list(run)
         words = [row.cells["target"] for row in tokens]
-        sentences.append(Sentence(words, [row.label for row in tokens], meta=_shared_meta(tokens)))
+        sentences.append(_sentence(words, [[row] for row in tokens], tokens))
     return sentences
 
 
@@ -108,11 +154,11 @@ def _merge_targets(rows: Sequence[_Row]) -> list[Sentence]:
     sentences = []
     for targets in by_sentence.values():
         words = targets[0].cells["sentence"].split()
-        votes: list[list[int | None]] = [[] for _ in words]
+        votes: list[list[_Row]] = [[] for _ in words]
         for row in targets:
             for i in _target(row, words):
-                votes[i].append(row.label)
-        sentences.append(Sentence(words, list(map(majority, votes)), meta=_shared_meta(targets)))
+                votes[i].append(row)
+        sentences.append(_sentence(words, votes, targets))
     return sentences
 
 

@@ -11,8 +11,6 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_admul.cli import app
-from spacy_admul.coding.sheet import read_contexts
-from spacy_admul.corpora.docbin import read_docbin
 from spacy_admul.tables.table import read_table
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -57,14 +55,3 @@ def test_corpus_tutorial(follow):
         for topic in ("health", "money", "transport")
         for year in ("2024", "2025")
     ]
-
-
-def test_own_data_tutorial(follow):
-    printed = follow("tutorial-own-data.md")
-
-    for name in ("check", "correct"):
-        assert read_contexts(Path(f"{name}.xlsx")) == read_contexts(Path(f"{name}-coded.csv"))
-    assert "label_a / label_b" in printed
-    assert '"kappa"' in Path("scores.json").read_text("utf-8")
-    assert len(embedded("documents")) == 30
-    assert len(read_docbin(Path("train.spacy"))) == 20

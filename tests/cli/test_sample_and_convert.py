@@ -40,7 +40,7 @@ def test_from_results_to_a_sheet_to_a_docbin(tmp_path):
     assert len(account) == 2 and account[1].startswith("1 prefilled row left out")
     (sentence,) = read_docbin(docbin)
     assert sentence.labels == [0, 1, None, None]
-    assert sentence.outputs == {
+    assert {name: list(values) for name, values in sentence.outputs.items()} == {
         "vividness": [0, 1, None, None],
         "domain": [None, "HEIGHT", None, None],
     }

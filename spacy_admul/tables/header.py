@@ -80,7 +80,7 @@ def find_header(rows: Grid, names: Collection[str]) -> int | None:
 
     def fitness(i: int) -> tuple[int, int]:
         ranks = (rank for rank, name in enumerate(names) if has_name(rows[i], [name]))
-        return min(widths[i], usual), -next(ranks) if usual == 1 else 0
+        return min(widths[i], usual), -next(ranks) if widths[i] == 1 else 0
 
     if candidates := [i for i in named if not is_below_header(i)]:
         return max(candidates, key=fitness)

@@ -64,12 +64,12 @@ def coder_report(
     return {
         "coders": coders,
         "n_tied": int(((yes == no) & (yes > 0)).sum()),
-        "agreement": [pair for pair in agreements if pair["n_words"]],
+        "agreement": [x for x in agreements if x["n_words"]],
         "output_agreement": [
-            {"output": output.name, "between": [a, b], **found}
+            {"output": output.name, "between": [a, b], **pair}
             for output in CODED_OUTPUTS
             for a, b in combinations(coders, 2)
-            if (found := _agreement(*_numbered(coded, output.name, (a, b))))["n_words"]
+            if (pair := _agreement(*_numbered(coded, output.name, (a, b))))["n_words"]
         ],
         "rates": [
             {"group": dict(zip(by, group, strict=False)), **_rates(counts[group])}

@@ -35,6 +35,7 @@ def test_own_data_tutorial(tmp_path, monkeypatch):
     assert len(rows) == 3 and set(rows) <= set(Path("check-coded.csv").read_text().splitlines())
 
     assert "label_a / label_b: vividness" in printed
+    assert ("vividness, on 99 words" in printed) != ("outputs not scored" in printed)
     coders = json.loads(Path("scores.json").read_text("utf-8"))["coders"]
     assert all(0 < x["kappa"] < 1 for x in coders["agreement"][:1] + coders["output_agreement"])
     assert "The council shelved the tram plan" in Path("report.html").read_text("utf-8")

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -33,7 +33,7 @@ def evaluate(
     threshold: Annotated[
         float | None, option("Model", "SCORE", "By default, the weights' own.")
     ] = None,
-    words: Annotated[str, option("Model", "KIND", "all, or content to mark only those.")] = "all",
+    words: Annotated[str, option("Model", "KIND", "all, or mark only content or vivid.")] = "all",
     device: Device = "auto",
     precision: Annotated[
         str, option("Model", "NAME", "auto, or float32 for the reference.")
@@ -47,10 +47,10 @@ def evaluate(
         raise AdmulError(f"{output} should end in .json.")
     from spacy_admul.coding.sheet import is_sheet
     from spacy_admul.corpora.user.labelled_files import labelled_files, read_labelled
-    from spacy_admul.evaluation import agreement, running, scores
-    from spacy_admul.files.account import keeping
+    from spacy_admul.evaluation import agreement, answers, running, scores
+    from spacy_admul.files.account import keeping, note
     from spacy_admul.files.staging import staged
-    from spacy_admul.pipeline.detector import make_nlp
+    from spacy_admul.pipeline.detector import detector_of, make_nlp
     from spacy_admul.records.terminal import printable
 
     decoding, columns = to_decoding(encoding, encoding_errors), by or []
@@ -62,16 +62,20 @@ def evaluate(
     nlp = make_nlp(
         weights=weights, threshold=threshold, words=words, device=device, precision=precision
     )
-    detector: Any = nlp.get_pipe("admul")
     report = scores.evaluate(running.outcomes_on(nlp, sentences), sentences, columns)
-    report["settings"] = detector.describe()
+    report["settings"] = detector_of(nlp).describe()
     parts = [scores.format_evaluation(report)]
+    if coded_outputs := {name for sentence in sentences for name in sentence.outputs}:
+        report["outputs"] = answers.score_outputs(nlp, sentences)
+        parts.append(answers.format_outputs(report["outputs"]))
+        for name in sorted(coded_outputs - {x.name for x in detector_of(nlp).outputs}):
+            note("coded output", "not scored, being unknown to these weights", name)
     if sheets:
         report["coders"] = agreement.coder_report(
             sheets, columns, lambda coded: running.marks_on(nlp, coded), decoding, sheet
         )
         parts.append(agreement.format_coder_report(report["coders"]))
-    typer.echo(printable("\n\n".join(parts)))
+    typer.echo(printable("\n\n".join(filter(None, parts))))
     if output:
         with staged(output) as draft:
             draft.write_text(json.dumps(report, indent=1) + "\n", "utf-8")

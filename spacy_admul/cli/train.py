@@ -55,6 +55,7 @@ def train(
     if start and encoder:
         raise AdmulError("Give either --start or --encoder, not both.")
     from spacy_admul.corpora.user.labelled_files import read_labelled
+    from spacy_admul.evaluation.answers import format_outputs
     from spacy_admul.evaluation.scores import with_interval
     from spacy_admul.training.own_data import Recipe, train_weights
 
@@ -66,7 +67,9 @@ def train(
     for moment in ("before", "after"):
         if moment in result:
             typer.echo(f"F1 on those held out, {moment}: {with_interval(result[moment], 'f1')}")
+            for line in format_outputs(result[moment]["outputs"]).splitlines():
+                typer.echo(f"  {line}")
     typer.echo(
         f"The epoch and the threshold ({result['threshold']}) were chosen on them, so that score "
-        f"is on the high side.\nUse the weights with --weights {output}"
+        f"is on the high side.\nUse the weights with --weights {result['weights']}"
     )

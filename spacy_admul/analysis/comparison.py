@@ -9,11 +9,11 @@ import polars as pl
 from spacy_admul.analysis.concordance import contexts
 from spacy_admul.analysis.corpus import Corpus
 from spacy_admul.analysis.counting import Items, numbered, ranks
-from spacy_admul.analysis.designs import Pieces, design_for
+from spacy_admul.analysis.designs import Pieces, design_for, least_p
 from spacy_admul.analysis.effects import effects
-from spacy_admul.analysis.intervals import MIN_UNITS, summed
+from spacy_admul.analysis.intervals import MIN_UNITS
 from spacy_admul.analysis.options import SEED
-from spacy_admul.analysis.permutation import PermutationTest, family_p_and_q
+from spacy_admul.analysis.permutation import PermutationTest, p_and_q
 from spacy_admul.analysis.summary import NO_TEXT, per_1000
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
@@ -44,12 +44,14 @@ def compare_groups(
         marks, words = corpus.marks_about(topic), corpus.words_about(topic)
         docs = marks["doc"].to_numpy()
         used = is_named & (words > 0)
-        texts = Pieces(used, units, stratum, words, items.count(marks, docs, len(words)))[used]
+        texts = Pieces(
+            used, np.arange(len(words)), units, stratum, words, items.count(marks, docs, len(words))
+        )[used]
         sides = {groups[int(at)]: group == group[at] for at in first}
         contrasts = (
             (name, replace(texts, member=side[used]), side[docs]) for name, side in sides.items()
         )
-        tables.append(_compare(corpus, topic, items, marks, texts, contrasts, by_group=True))
+        tables.append(_compare(corpus, topic, items, marks, texts, contrasts, len(sides)))
     return pl.concat(tables)
 
 
@@ -61,7 +63,7 @@ def compare_topics(corpus: Corpus, units: np.ndarray) -> pl.DataFrame:
     tables = []
     for topic, chosen in corpus.topics.items():
         used = (corpus.words_about(topic) > 0)[doc] & (words > 0)
-        pieces = Pieces(chosen, units[doc], 0 * doc, words, counts)[used]
+        pieces = Pieces(chosen, doc, units[doc], 0 * doc, words, counts)[used]
         contrasts = iter([(topic, pieces, chosen[sentence])])
         tables.append(_compare(corpus, topic, items, corpus.marks, pieces, contrasts))
     return pl.concat(tables)
@@ -74,21 +76,20 @@ def _compare(
     marks: pl.DataFrame,
     everything: Pieces,
     contrasts: Iterator[tuple[str, Pieces, np.ndarray]],
-    *,
-    by_group: bool = False,
+    n_groups: int = 0,
 ) -> pl.DataFrame:
     """One topic's rows. A contrast is a group's name, its pieces, and which `marks` are its own."""
-    by_unit = summed(everything.unit, everything.unit.max(initial=0) + 1) @ everything.counts
-    spread = np.bincount(by_unit.indices, minlength=items.names.height)
+    spread = items.spread(everything.counts, everything.unit)
     tested = np.flatnonzero(spread >= MIN_UNITS)
-    tested_counts = everything.counts[:, tested]
-    uses = _uses(marks, items)
+    # The items of a kind stand together.
+    kinds = items.names["kind"].gather(tested)
+    families = [slice(at[0], at[-1] + 1) for k in KINDS if len(at := (kinds == k).arg_true())]
     tables: dict[str, pl.DataFrame] = {}
-    tests: dict[str, PermutationTest] = {}
+    tests: dict[str, list[PermutationTest]] = {}
     mirrors: dict[str, str] = {}
     previous = ("", everything.member[:0])
     for name, pieces, is_own in contrasts:
-        tables[name] = _figures(corpus, items, marks, uses, is_own, pieces)
+        tables[name] = _figures(corpus, items, marks, is_own, pieces)
         if not pieces.member.any():
             note("group", f"with no text{_about(topic)}", name)
             continue
@@ -96,20 +97,15 @@ def _compare(
             mirrors[name] = previous[0]  # Two groups make one test.
             continue
         previous = name, pieces.member
-        generator = np.random.default_rng(SEED)
-        design = design_for(replace(pieces, counts=tested_counts), generator, whole=by_group)
-        if len(tested) and design and design.can_show_a_difference():
-            tests[name] = PermutationTest(design, generator)
+        if found := _tests(pieces, tested, families, n_groups):
+            tests[name] = found
         else:
             reason = f"with too few units to compare{_about(topic)}, so nothing can be shown"
-            note("group" if by_group else "topic", reason, name)
+            note("group" if n_groups else "topic", reason, name)
 
     p, q = np.full((2, len(tests) + 1, items.names.height), np.nan)
-    for kind in KINDS if tests else ():
-        family = np.flatnonzero((items.names["kind"] == kind).to_numpy()[tested])
-        if len(family):
-            at = tested[family]
-            p[:-1, at], q[:-1, at] = family_p_and_q(list(tests.values()), family)
+    for family, alike in zip(families, zip(*tests.values(), strict=True), strict=False):
+        p[:-1, tested[family]], q[:-1, tested[family]] = p_and_q(list(alike))
     rows = {name: row for row, name in enumerate(tests)}
     for name, table in tables.items():
         row = rows.get(mirrors.get(name, name), -1)
@@ -122,46 +118,56 @@ def _compare(
     return _finished(pl.concat(tables.values()))
 
 
-def _uses(marks: pl.DataFrame, items: Items) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The rows of `marks`, the most vivid first, and each one's item of each kind."""
-    keys = ["vividness", "novelty", "score"]
-    order = marks.select(
-        pl.arg_sort_by(keys, descending=True, nulls_last=True, maintain_order=True)
+def _tests(
+    pieces: Pieces, tested: np.ndarray, families: list[slice], n_groups: int
+) -> list[PermutationTest]:
+    """One for each family, or none if there are too few units. A topic has no groups."""
+    pieces, generator = (
+        replace(pieces, counts=pieces.counts[:, tested]),
+        np.random.default_rng(SEED),
     )
-    return order.to_series().to_numpy(), items.columns(marks)
+    design = design_for(pieces, generator, whole=n_groups > 0) if families else None
+    if not (design and design.can_show_a_difference()):
+        return []
+    least = least_p(pieces, design, whole=n_groups > 0)
+    return [
+        PermutationTest(
+            replace(design, residuals=design.residuals[:, family]),
+            least[family],
+            len(least[family]) * (n_groups if n_groups > 2 else 1),
+            generator,
+        )
+        for family in families
+    ]
 
 
 def _figures(
-    corpus: Corpus,
-    items: Items,
-    marks: pl.DataFrame,
-    uses: tuple[np.ndarray, list[np.ndarray]],
-    is_own: np.ndarray,
-    pieces: Pieces,
+    corpus: Corpus, items: Items, marks: pl.DataFrame, is_own: np.ndarray, pieces: Pieces
 ) -> pl.DataFrame:
-    order = uses[0][is_own[uses[0]]]
-    docs = marks["doc"].to_numpy()[order]
-    found = pl.concat(
-        pl.DataFrame({"column": columns[order], "doc": docs, "row": order})
-        .filter(pl.col("column") >= 0)
-        .group_by("column")
-        .agg(pl.col("row").first(), n_texts=pl.col("doc").n_unique())
-        for columns in uses[1]
-    ).sort("row")
-    examples = [pl.Series([], dtype=pl.String)]
-    for part, texts in corpus.with_texts(marks[found["row"]]):
-        left, right = contexts(part, texts)
-        examples.append(
-            (left + " [" + part["word"].cast(pl.String) + "] " + right).str.strip_chars()
-        )
-    found = found.with_columns(example=pl.concat(examples))
     table = items.names.with_columns(
-        **effects(pieces), column=pl.int_range(pl.len(), dtype=pl.Int32)
+        **effects(pieces),
+        n_texts=items.spread(pieces.counts[pieces.member], pieces.text[pieces.member]),
+        example=_examples(corpus, items, marks, is_own),
     )
-    table = table.join(found, "column", "left", maintain_order="left")
     with np.errstate(divide="ignore", invalid="ignore"):
         n = table["n"].to_numpy()
         return table.with_columns(per_1000=per_1000(n / table["n_words"][0]), share=n / n[0])
+
+
+def _examples(corpus: Corpus, items: Items, marks: pl.DataFrame, is_own: np.ndarray) -> pl.Series:
+    """Each item's most vivid use among `is_own`; with weights that can't say, its most novel."""
+    merit = marks.select(pl.coalesce("vividness", "novelty", "score", 1.0)).to_series().to_numpy()
+    # One number orders the marks by merit, and then by place.
+    rank = np.where(is_own, ((merit * 1e6).astype(np.int64) + 1 << 32) - np.arange(len(merit)), 0)
+    best = np.zeros(items.names.height + 1, np.int64)
+    for columns in items.columns(marks):
+        np.maximum.at(best, columns, rank)
+    found = np.flatnonzero(best[:-1])
+    lines = [pl.Series([], dtype=pl.String)]
+    for part, texts in corpus.with_texts(marks[-best[found] % (1 << 32)]):
+        left, right = contexts(part, texts)
+        lines.append((left + " [" + part["word"].cast(pl.String) + "] " + right).str.strip_chars())
+    return pl.repeat("", items.names.height, eager=True).scatter(found, pl.concat(lines))
 
 
 def _finished(table: pl.DataFrame) -> pl.DataFrame:
@@ -174,10 +180,7 @@ def _finished(table: pl.DataFrame) -> pl.DataFrame:
             pl.col("log_likelihood").round(2),
             pl.col("p", "q", "share").round_sig_figs(4),
             n=pl.when(has_text).then("n"),
-            n_texts=pl.col("n_texts").fill_null(0).cast(pl.Int64),
-            example=pl.when(has_text)
-            .then(pl.col("example").fill_null(""))
-            .otherwise(pl.lit(NO_TEXT)),
+            example=pl.when(has_text).then("example").otherwise(pl.lit(NO_TEXT)),
         )
         .sort(
             ["kind", "q", "p", "log_likelihood", "item", "log_ratio"],

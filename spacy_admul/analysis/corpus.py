@@ -47,7 +47,7 @@ class Corpus:
     def sentence_rows(self, places: pl.DataFrame) -> np.ndarray:
         """For each `doc` and `start`, the row of `sentences` that holds it."""
         assert self.sentences is not None
-        return np.searchsorted(_positions(self.sentences), _positions(places), side="right") - 1
+        return np.searchsorted(positions(self.sentences), positions(places), side="right") - 1
 
     def marks_about(self, topic: str) -> pl.DataFrame:
         """All of them where `topic` is empty."""
@@ -71,8 +71,9 @@ class Corpus:
             yield part, [texts[row] for row in rows.tolist()]
 
 
-def _positions(places: pl.DataFrame) -> np.ndarray:
-    return (places["doc"].to_numpy().astype(np.int64) << 32) + places["start"].to_numpy()
+def positions(places: pl.DataFrame, edge: str = "start") -> np.ndarray:
+    """`doc` and an offset as one number, which sorts as they do."""
+    return (places["doc"].to_numpy().astype(np.int64) << 32) + places[edge].to_numpy()
 
 
 def _lacking(what: str, option: str) -> AdmulError:

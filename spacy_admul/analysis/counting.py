@@ -1,46 +1,52 @@
 """Marks as counts: a sparse matrix with a column for each item."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from spacy_admul.analysis.grouping import natural_order
+from spacy_admul.analysis.intervals import summed
 
 
 class Items:
     """What is counted: all marks, and then each value of some `kinds`, "domain" or "lemma"."""
 
     def __init__(self, marks: pl.DataFrame, kinds: Sequence[str]) -> None:
-        self._columns: dict[str, dict[str | None, int]] = {}
+        # For each kind, the column of each category's code. Null takes the last code.
+        self._columns: dict[str, np.ndarray] = {}
         rows = [("all", "")]
         for kind in kinds:
-            spelt = marks[kind].unique().cast(pl.String).drop_nulls()
+            spelt = marks[kind].unique().drop_nulls()
             names = lemma_key(spelt) if kind == "lemma" else spelt
             ordered = sorted(set(names) - {""})
             column = {name: len(rows) + n for n, name in enumerate(ordered)}
-            pairs = zip(spelt, names, strict=True)
-            self._columns[kind] = {value: column[name] for value, name in pairs if name}
+            codes = spelt.to_physical().to_numpy()
+            self._columns[kind] = np.full(codes.max(initial=0) + 2, -1, np.int32)
+            self._columns[kind][codes] = [column.get(name, -1) for name in names]
             rows += [(kind, name) for name in ordered]
         self.names = pl.DataFrame(rows, ["kind", "item"], orient="row")
 
-    def columns(self, marks: pl.DataFrame) -> list[np.ndarray]:
+    def columns(self, marks: pl.DataFrame) -> Iterator[np.ndarray]:
         """For each kind, the column of each mark, or -1 where it has none."""
-        found = [np.zeros(marks.height, np.int32)]
+        yield np.zeros(marks.height, np.int32)
         for kind, columns in self._columns.items():
-            values = marks[kind].cast(pl.String)
-            numbers = values.replace_strict(columns, default=-1, return_dtype=pl.Int32)
-            found.append(numbers.fill_null(-1).to_numpy())
-        return found
+            yield columns[marks[kind].to_physical().fill_null(len(columns) - 1).to_numpy()]
 
     def count(self, marks: pl.DataFrame, rows: np.ndarray, n_rows: int) -> sparse.csr_array:
         """`rows` has the row of each mark."""
-        counts = sparse.csr_array((n_rows, self.names.height))
+        counts = sparse.csr_array((n_rows, self.names.height), dtype=np.float32)
         for columns in self.columns(marks):
             at = rows[columns >= 0].astype(np.int32), columns[columns >= 0]
-            counts += sparse.csr_array((np.ones(len(at[0])), at), counts.shape)
+            counts += sparse.csr_array((np.ones(len(at[0]), np.float32), at), counts.shape)
         return counts
+
+    def spread(self, counts: sparse.csr_array, owners: np.ndarray) -> np.ndarray:
+        """For each item, how many distinct `owners` its rows have, such as units."""
+        if (np.diff(np.sort(owners)) == 0).any():
+            counts = summed(owners, owners.max() + 1) @ counts
+        return np.bincount(counts.indices, minlength=self.names.height)
 
 
 def lemma_key(lemmas: pl.Series) -> pl.Series:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.special import betainc
 
 from spacy_admul.analysis.counting import numbered
 from spacy_admul.analysis.intervals import summed
@@ -12,6 +13,7 @@ from spacy_admul.analysis.permutation import Design
 # Beyond this many whole units, they too are reassigned in bundles.
 _MAX_SINGLE_UNITS = 1500
 _MAX_BUNDLES = 100
+_ROWS_AT_ONCE = 50
 _MIN_TURNS, _MAX_TURNS = 12, 40
 
 
@@ -20,6 +22,7 @@ class Pieces:
     """Texts or sentences that have words, each in the group or in the rest."""
 
     member: np.ndarray
+    text: np.ndarray
     unit: np.ndarray
     stratum: np.ndarray
     words: np.ndarray
@@ -31,8 +34,7 @@ class Pieces:
 
 def design_for(pieces: Pieces, generator: np.random.Generator, *, whole: bool) -> Design | None:
     """None if nothing can be reassigned. Units that lie on one side count only if `whole`."""
-    n_members = np.bincount(pieces.unit, pieces.member)
-    spans = ((n_members > 0) & (n_members < np.bincount(pieces.unit)))[pieces.unit]
+    spans = _spans(pieces)
     parts = []
     if spans.any():
         inner = pieces[spans]
@@ -52,6 +54,45 @@ def design_for(pieces: Pieces, generator: np.random.Generator, *, whole: bool) -
     )
 
 
+def least_p(pieces: Pieces, design: Design, *, whole: bool) -> np.ndarray:
+    """For each item, the p of a binomial test on its marks, thinned as much as they cluster.
+
+    Reassignment can't vouch for a rare item if one side has the longer texts or sentences: it would
+    find it remarkable that the item falls where most of the words are.
+    """
+    spans = _spans(pieces)
+    cell = numbered(pieces.stratum, np.where(spans, pieces.unit + 1, 0))[0]
+    weight = np.where(spans, 1, 1 / np.bincount(pieces.unit)[pieces.unit])
+    share, chance = (
+        (np.bincount(cell, pieces.member * size) / np.bincount(cell, size))[cell]
+        for size in (pieces.words, weight)
+    )
+    counts = (share > 0) & (share < 1) & (spans | whole)
+    total, found, expected, variance, if_independent = (
+        (counts * part) @ pieces.counts
+        for part in (1.0, pieces.member, share, share * (1 - share), chance * (1 - chance))
+    )
+    chances = (design.expected * (1 - design.expected)).astype(np.float32)
+    if_reassigned = np.einsum("r,ri,ri->i", chances, design.residuals, design.residuals)
+    # The difference under test is no sign of clustering.
+    unit_shares = np.bincount(pieces.unit, pieces.words) / pieces.words.sum()
+    if_reassigned -= (found - expected) ** 2 * (unit_shares**2).sum()
+    # Only an item that most pieces have can be spread more evenly than by chance.
+    rarity = 1 - np.bincount(pieces.counts.indices, minlength=len(total)) / len(share)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        clustering = np.maximum(if_reassigned / if_independent, np.maximum(rarity, 1e-3))
+        rate = expected / total
+        kept = total * rate * (1 - rate) / (clustering * variance)
+        # Jeffreys's half a mark on each side.
+        tail = betainc(kept * found + 0.5, kept * (total - found) + 0.5, rate)
+    return np.fmin(2 * np.minimum(tail, 1 - tail), 1)
+
+
+def _spans(pieces: Pieces) -> np.ndarray:
+    n_members = np.bincount(pieces.unit, pieces.member)
+    return ((n_members > 0) & (n_members < np.bincount(pieces.unit)))[pieces.unit]
+
+
 def _between(pieces: Pieces, generator: np.random.Generator) -> Design:
     """A unit with text in several strata is reassigned in the one that has most of its words."""
     unit, first = numbered(pieces.unit)
@@ -63,15 +104,18 @@ def _between(pieces: Pieces, generator: np.random.Generator) -> Design:
     block = numbered(spread.argmax(axis=1) if spread.shape[1] > 1 else 0 * first)[0]
     words, counts = spread.sum(axis=1), gather @ pieces.counts
     if len(first) <= _MAX_SINGLE_UNITS:
-        residuals = (counts - spread @ stratum_rates).toarray()
-        in_block = summed(block, block.max() + 1)
-        residuals -= words[:, None] * (in_block @ residuals / (in_block @ words)[:, None])[block]
+        in_block = summed(block, block.max() + 1, 1 / np.bincount(block, words)[block])
+        block_excess = in_block @ counts - in_block @ spread @ stratum_rates
+        residuals = np.empty(counts.shape, np.float32)
+        for rows in np.array_split(np.arange(len(first)), 1 + len(first) // _ROWS_AT_ONCE):
+            expected = spread[rows] @ stratum_rates + block_excess[block[rows]] * words[rows, None]
+            residuals[rows] = (counts[rows] - expected).toarray()
         return Design(block, member, words, residuals)
     # Each block is dealt into hands with like shares of members, and each hand goes to a bundle.
     n_members = np.bincount(block, member).astype(int)
     n_hands = np.clip(np.minimum(n_members, np.bincount(block) - n_members), 1, _MAX_BUNDLES)
     hand = numbered(block, _places(block, member, generator) % n_hands[block])[0]
-    units = Pieces(member, np.arange(len(first)), block, words, counts)
+    units = Pieces(member, first, first, block, words, counts)
     return _turned(units, hand, hand % _MAX_BUNDLES, generator, (spread, stratum_rates))
 
 

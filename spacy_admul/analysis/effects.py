@@ -15,7 +15,7 @@ def effects(pieces: Pieces) -> dict[str, np.ndarray]:
     for one between groups. With one stratum, these are the usual formulas.
     """
     member, words = pieces.member, pieces.words
-    n, rest_n = member @ pieces.counts, ~member @ pieces.counts
+    n, rest_n = (side.astype(float) @ pieces.counts for side in (member, ~member))
     n_words, rest_n_words = words[member].sum(), words[~member].sum()
     stratum = numbered(pieces.stratum)[0]
     share = (np.bincount(stratum, member * words) / np.bincount(stratum, words))[stratum]
@@ -23,6 +23,8 @@ def effects(pieces: Pieces) -> dict[str, np.ndarray]:
     ratio, log_likelihood = np.full((3, len(n)), np.nan), np.full(len(n), np.nan)
     if ((share > 0) & (share < 1)).any():
         sides = [summed(unit, len(first), w) for w in (member * (1 - share), ~member * share)]
+        for side in sides:
+            side.eliminate_zeros()
         one, other = ((side @ pieces.counts, side @ words) for side in sides)
         ratio = np.array(log_ratios(one, other, (1 / n_words, 1 / rest_n_words)))
         ratio[:, n + rest_n == 0] = np.nan

@@ -27,7 +27,8 @@ class Interval(NamedTuple):
 def summed(rows: np.ndarray, n_rows: int, weights: np.ndarray | None = None) -> sparse.csr_array:
     """The matrix that adds row `i` of whatever it multiplies to row `rows[i]`."""
     weights = np.ones(len(rows)) if weights is None else weights
-    return sparse.csc_array((weights, rows, np.arange(len(rows) + 1)), (n_rows, len(rows))).tocsr()
+    columns = (weights, rows.astype(np.int32), np.arange(len(rows) + 1, dtype=np.int32))
+    return sparse.csc_array(columns, (n_rows, len(rows))).tocsr()
 
 
 def proportions(
@@ -107,19 +108,21 @@ class _Jackknife:
         sample = np.zeros(len(trials), int) if sample is None else sample
         trials = np.asarray(trials, float)
         gather = summed(sample, sample.max(initial=0) + 1)
-        counts = sparse.csr_array(hits, dtype=float)
+        counts = sparse.csr_array(hits)
         total, n_units = gather @ trials, gather @ (trials > 0)
         share = (gather @ counts).toarray() / total[:, None]
         scale = np.sqrt(1 - 1 / n_units)[sample] / (total[sample] - trials)
-        own = counts.tocoo()
-        own.data = own.data * scale[own.row] / share[sample[own.row], own.col]
+        row = np.repeat(np.arange(len(trials), dtype=np.int32), np.diff(counts.indptr))
+        values = counts.data * scale[row]
+        values /= share[sample[row], counts.indices]
+        own = sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
         # A few long units hold less information than their number suggests.
         freedom = np.maximum(total**2 / (gather @ trials**2) - 1, 1)
-        return cls(share, total, n_units, freedom, gather, own.tocsr(), scale * trials)
+        return cls(share, total, n_units, freedom, gather, own, scale * trials)
 
 
 def _variance(gather: sparse.csr_array, own: sparse.csr_array, common: np.ndarray) -> np.ndarray:
-    squares = (gather @ (own * own - 2 * own * common[:, None])).toarray()
+    squares = (gather @ own.power(2) - 2 * (gather * common).tocsr() @ own).toarray()
     return np.maximum(squares + (gather @ common**2)[:, None], 0)
 
 

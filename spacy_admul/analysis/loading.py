@@ -14,7 +14,7 @@ from spacy_admul.files.chunks import batched
 from spacy_admul.files.values import as_text
 from spacy_admul.records.record import Record
 
-_BATCH_CHARACTERS = 300_000
+_BATCH_CHARACTERS = 150_000
 _TEXT_TYPES = {"id": pl.String, "text": pl.String, "lang": pl.Categorical, "n_words": pl.Int64}
 _MARK_TYPES = {
     "start": pl.Int32,

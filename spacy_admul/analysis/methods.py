@@ -34,7 +34,15 @@ class Methods(TypedDict):
 def describe_methods(
     options: Options, runs: Sequence[Mapping[str, object]], unit: str, n_corrections: int
 ) -> Methods:
-    taggings = list(map(_tagging, runs))
+    taggings: list[Tagging] = []
+    for run in runs:
+        # Results that `analyse` saved have its corrections in them.
+        earlier = run.get("methods")
+        if isinstance(earlier, dict):
+            taggings += earlier["tagging"]
+            n_corrections += earlier["n_corrections"]
+        else:
+            taggings.append(_tagging(run))
     methods = Methods(
         version=__version__,
         tagging=[tagging for n, tagging in enumerate(taggings) if tagging not in taggings[:n]],

@@ -8,14 +8,18 @@ import numpy as np
 import polars as pl
 
 from spacy_admul.analysis import comparison, concordance, summary
+from spacy_admul.analysis.corpus import Corpus
+from spacy_admul.analysis.corrections import corrected
 from spacy_admul.analysis.grouping import GroupColumn, folded
 from spacy_admul.analysis.loading import load_corpus
 from spacy_admul.analysis.methods import Methods, describe_methods
 from spacy_admul.analysis.options import DOMAIN_COLUMN, SELECTIONS, Options
 from spacy_admul.analysis.topics import find_topics
+from spacy_admul.analysis.uses import all_uses
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import keeping, note
 from spacy_admul.records.record import Record
+from spacy_admul.tables.word_labels import read_word_labels
 from spacy_admul.word_classes import CONTENT_CLASSES
 
 _SOURCE_DOCUMENT = "doc_id"
@@ -38,12 +42,13 @@ class Study:
     ) -> None:
         self.options = options = options or Options()
         self._runs = runs
-        corpus = load_corpus(records)
-        self.n_corrections = 0
+        table = None
+        if options.domains:
+            table = read_word_labels(options.domains, decoding=options.decoding)
+        corpus = _checked(load_corpus(records), options.words)
+        corpus, self.n_corrections = corrected(corpus, options, table)
         self.every_mark = corpus.marks
         """The marks before `--words` selects among them."""
-        if options.words == "vivid":
-            corpus.require("vivid", "--words vivid")
         topics = find_topics(corpus, options.topics)
         self.corpus = replace(corpus, marks=_selected(corpus.marks, options.words), topics=topics)
         self._columns = {"id": corpus.texts["id"], **corpus.meta}
@@ -142,7 +147,10 @@ class Study:
 
     def concordance(self) -> Iterator[pl.DataFrame]:
         """The concordance, in parts with the same columns."""
-        return concordance.concordance(self.corpus, self.corpus.marks)
+        uses = self.corpus.marks
+        if self.options.lemmas:
+            uses = all_uses(self.corpus, self.every_mark, self.options.lemmas)
+        return concordance.concordance(self.corpus, uses)
 
     @cached_property
     def methods(self) -> Methods:
@@ -167,6 +175,21 @@ def is_domain(spec: str, columns: Iterable[str]) -> bool:
     """Whether a `--by` means the metaphors' domain, and not a column of the texts."""
     name = folded(spec)
     return name in (DOMAIN_COLUMN, "domain") and name not in map(folded, columns)
+
+
+def _checked(corpus: Corpus, words: str) -> Corpus:
+    marks = corpus.marks
+    if words == "vivid":
+        corpus.require("vivid", "--words vivid")
+    if words == "content":
+        classes = pl.when(pl.col("pos") != "").then("pos")
+        replace(corpus, marks=marks.with_columns(classes)).require("pos", "--words content")
+    if corpus.has("domain"):
+        return corpus
+    # Counting the domains of only some results would make up differences between them.
+    n_dropped = marks["domain"].count()
+    note("metaphor", "counted without its domain, since other results have none", count=n_dropped)
+    return replace(corpus, marks=marks.with_columns(domain=pl.lit(None, pl.Categorical)))
 
 
 def _selected(marks: pl.DataFrame, words: str) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,17 @@ _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 def to_json_lines(records: Iterable[Record]) -> bytes:
     lines = "".join([_encode(record) + "\n" for record in records])
     return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", lines).encode()
+
+
+def write_records(records: Iterable[Record], path: Path) -> None:
+    """For Parquet, `records` is read more than once."""
+    if path.suffix.lower() == ".parquet":
+        from spacy_admul.records import parquet
+
+        parquet.write_records(records, path)
+        return
+    with path.open("wb") as file:
+        file.writelines(to_json_lines([record]) for record in records)
 
 
 def read_records(path: Path) -> Iterator[Record]:
@@ -75,3 +86,14 @@ class RecordFile:
 
     def __iter__(self) -> Iterator[Record]:
         return read_records(self.path)
+
+
+@dataclass(frozen=True)
+class RecordFiles:
+    """Records that can be gone through more than once, without holding them in memory."""
+
+    paths: Sequence[Path]
+
+    def __iter__(self) -> Iterator[Record]:
+        for path in self.paths:
+            yield from read_records(path)

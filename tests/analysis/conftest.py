@@ -1,6 +1,12 @@
+import importlib
 import re
+from pathlib import Path
 
+import polars as pl
 import pytest
+
+from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.study import Study
 
 DOMAINS = {"attack": "WAR", "fight": "WAR", "soar": "HEIGHT", "flood": "WATER", "in": ""}
 
@@ -46,3 +52,21 @@ def make_record(id_, marked, **meta):
 @pytest.fixture(scope="session")
 def record():
     return make_record
+
+
+@pytest.fixture(scope="session")
+def simulation():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parent)
+        yield importlib.import_module("simulation")
+
+
+@pytest.fixture(scope="session")
+def study():
+    return lambda records, **options: Study(records, Options(**options))
+
+
+@pytest.fixture(scope="session")
+def lines():
+    """Some columns of a study's concordance."""
+    return lambda study, *columns: pl.concat(study.concordance()).select(columns).rows()

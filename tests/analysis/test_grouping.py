@@ -2,6 +2,7 @@ import pytest
 
 from spacy_admul.analysis.grouping import Grouping, natural_order
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import keeping
 
 
 def groups(spec, *cells):
@@ -30,10 +31,38 @@ def test_values_are_text_whatever_the_column_name_looks_like():
         ("when:month:mdy", "01/02/2024", "2024-01"),
         ("when:day", "13.02.2024", "2024-02-13"),
         ("when:day", "", ""),
+        ("when:year", "20-Jan-61", "1961"),
+        ("when:year", "January 20, '61", "1961"),
+        ("when:month", "Jan-05", "2005-01"),
+        ("when:year", "61", "1961"),
+        ("when:year", 1961.0, "1961"),
+        ("when:month", "201112", "2011-12"),
+        ("when:day", 20111203, "2011-12-03"),
+        ("when:day", 1539202764, "2018-10-10"),
+        ("when:day", "2024-01-02 23:59:59.5+01:00", "2024-01-02"),
+        ("when:decade", "1969-12-31", "1960s"),
+        ("when:5years", "1964", "1960-1964"),
+        ("when:5", "1965", "1965-1969"),
+        ("when:1year", "1965", "1965"),
     ],
 )
 def test_dates(spec, cell, expected):
     assert groups(spec, cell) == [expected]
+
+
+def test_spellings_of_one_value_share_the_commonest():
+    cells = ["labour", "Labour", "Labour ", "Labour", "Fianna F\xe1il", "Fianna  Fa\u0301il"]
+    with keeping() as account:
+        assert groups("when", *cells) == ["Labour"] * 4 + ["Fianna F\xe1il"] * 2
+    assert account.lines() == [
+        "1 text grouped under another spelling in column 'when' ('labour' as 'Labour')."
+    ]
+
+
+def test_cells_that_are_no_date_join_the_empty_group_and_are_counted():
+    with keeping() as account:
+        assert groups("when:year", "n/a", "2024-01-01", "n/a", "", "0") == ["", "2024", "", "", ""]
+    assert account.lines()[0].startswith("3 texts put in the empty group")
 
 
 def test_a_later_row_settles_day_and_month():
@@ -50,6 +79,8 @@ def test_a_later_row_settles_day_and_month():
         ("when:month", ["1961"], "isn't a date with a month"),
         ("when:year", ["3 March"], "isn't a date with a year"),
         ("when:year", ["soon"], "isn't a date"),
+        ("when:year", ["200105", "210315"], r"'210315' \(id row1\)"),
+        ("when:week", ["2020"], "binned by day"),
         ("where", ["x"], "no column 'where'.*id,  When"),
     ],
 )

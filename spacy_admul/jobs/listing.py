@@ -1,0 +1,108 @@
+"""`spacy_admul.concordance`: the command line's concordance, from Python."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.study import Study
+from spacy_admul.doc.fields import RATE
+from spacy_admul.errors import AdmulError
+from spacy_admul.files.chunks import batched
+from spacy_admul.files.values import as_text, plain_value, valid_text
+from spacy_admul.jobs import tagging
+from spacy_admul.jobs.passages import passages
+from spacy_admul.jobs.recording import add_doc, new_record
+from spacy_admul.reading.entries import Text
+from spacy_admul.records.record import Record
+
+if TYPE_CHECKING:
+    from spacy_admul.pipeline.detector import MetaphorDetector
+
+Item = str | Doc | tuple[str | Doc, Mapping[str, object]]
+Terms = str | Iterable[str]
+
+
+def concordance(
+    texts_or_docs: str | Doc | Iterable[Item],
+    *,
+    words: str = "all",
+    domains: str | Path | None = None,
+    corrections: str | Path | None = None,
+    about: Mapping[str, Terms] | None = None,
+    all_uses: Terms = (),
+    **settings: object,
+) -> list[dict[str, object]]:
+    """One dict for each metaphor, in its context: ready for pandas or Polars.
+
+    An item is a text, a Doc, or a pair of either and a dict of its columns, which may have an `id`.
+    A Doc that is tagged already keeps its marks, and no Doc is changed. The named options are those
+    of `spacy-admul analyse`, and `settings` are the component's, such as `weights`.
+    """
+    options = Options(
+        words=words,
+        domains=Path(domains) if domains else None,
+        corrections=Path(corrections) if corrections else None,
+        about=[f"{name}={','.join(_listed(terms))}" for name, terms in (about or {}).items()],
+        all_uses=_listed(all_uses),
+    )
+    items = [texts_or_docs] if isinstance(texts_or_docs, str | Doc) else texts_or_docs
+    study = Study(_records(items, settings), options)
+    return [row for part in study.concordance() for row in part.iter_rows(named=True)]
+
+
+def _listed(terms: Terms) -> list[str]:
+    return [terms] if isinstance(terms, str) else list(terms)
+
+
+def _records(items: Iterable[Item], settings: dict[str, object]) -> Iterator[Record]:
+    nlp = tagging.load_pipeline(settings)
+    detector = cast("MetaphorDetector", nlp.get_pipe("admul"))
+    rate = f"{settings.get('extension_prefix', '')}{RATE}"
+    spans_key = str(settings.get("spans_key", "metaphors"))
+    texts = (_text(item, number) for number, item in enumerate(items, 1))
+    for batch in batched(texts, lambda pair: len(pair[0].text) + 1, tagging.BATCH_CHARACTERS):
+        records = [new_record(text, nlp.lang) for text, _ in batch]
+        parts, untagged = [], []
+        for record, (text, doc) in zip(records, batch, strict=True):
+            if doc is None or doc._.get(rate) is None:
+                own = [(record, *part) for part in _fresh_docs(nlp, text, doc)]
+                parts += own
+                untagged += [doc for _, doc, _ in own]
+            elif "threshold" in settings:
+                raise AdmulError(
+                    f"Doc {text.id} is tagged already, so `threshold` would change nothing. Pass "
+                    "its text instead."
+                )
+            else:
+                parts.append((record, doc, 0))
+        deque(nlp.pipe(untagged), 0)
+        for record, doc, offset in parts:
+            add_doc(record, doc, offset, detector.outputs, spans_key)
+        yield from records
+
+
+def _fresh_docs(nlp: Language, text: Text, doc: Doc | None) -> Iterator[tuple[Doc, int]]:
+    if doc is not None:
+        yield doc.copy(), 0
+    else:
+        for offset, passage in passages(text.text, nlp.tokenizer):
+            yield nlp.tokenizer(passage), offset
+
+
+def _text(item: Item, number: int) -> tuple[Text, Doc | None]:
+    body, columns = item if isinstance(item, tuple) and len(item) == 2 else (item, {})
+    if not (isinstance(body, str | Doc) and isinstance(columns, Mapping)):
+        raise AdmulError(
+            f"Item {number} is a {type(item).__name__}. `concordance` takes texts, Docs, or pairs "
+            "of either and a dict. For a table's missing values, use fillna('')."
+        )
+    doc = body if isinstance(body, Doc) else None
+    stored = {} if doc is None else doc.user_data
+    meta = plain_value({**(stored.get("meta") or {}), **columns}, f"Item {number}")
+    id_ = as_text(meta.pop("id", stored.get("id", number)))
+    return Text(id_, valid_text(str(body)), meta), doc

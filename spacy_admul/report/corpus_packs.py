@@ -1,6 +1,7 @@
 """A study's texts and marks, as columns. corpus.js reads them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -79,5 +80,5 @@ def _block_packs(texts: pl.Series) -> Iterator[Pack]:
     yield number_pack("text-block", block)
     yield number_pack("text-offset", starts - starts[first][block])
     yield number_pack("text-length", lengths)
-    for number, (start, end) in enumerate(zip(bounds[:-1], bounds[1:], strict=True)):
-        yield text_pack(f"block-{number}", "\0".join(texts[int(start) : int(end)]))
+    for number, (start, end) in enumerate(pairwise(bounds.tolist())):
+        yield text_pack(f"block-{number}", "\0".join(texts[start:end]))

@@ -18,7 +18,7 @@ _DIGITS = 20
 class Pack(NamedTuple):
     name: str
     kind: str
-    """"text", "json", or the name of a typed array in JavaScript."""
+    """Text, JSON, or the name of a typed array in JavaScript."""
     content: str
 
 

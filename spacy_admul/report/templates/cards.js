@@ -64,10 +64,10 @@ function firstOf(items, name, noun, usual) {
   return { shown, more, says: ` The first ${whole(shown.length)} of ${counted(items.length, noun)}.` };
 }
 
-function pager(page, nPages, text, changes = {}, place = "bottom") {
+function pager(page, nPages, text, changes = {}) {
   const step = (name, to) =>
     to >= 1 && to <= nPages && to !== page
-      ? element("a", { id: `${place}-${name}`, href: link({ ...changes, page: to }) }, name)
+      ? element("a", { href: link({ ...changes, page: to }) }, name)
       : element("span", { class: "off" }, name);
   const [before, after] = [[step("First", 1), step("Previous", page - 1)], [step("Next", page + 1), step("Last", nPages)]];
   return nPages > 1 && element("p", { class: "pager" }, before, element("b", {}, text), after);

@@ -24,13 +24,14 @@ async function differencesFigure() {
   const { rows: totals } = await rowsAbout("differences-all", () => true);
   const pair = column && totals.length === 2 ? totals.map((row) => row.group).sort() : null;
   // Two groups make one test, which is shown for the group with the higher rate.
-  const isShown = (row) => row.log_ratio !== null && (!pair || row.log_ratio > 0 || (!row.log_ratio && row.group === pair[0]));
-  const rows = table.rows.filter(isShown);
+  const higher = ([one, other]) => (other?.log_ratio > one.log_ratio ? other : one);
+  const ranked = table.rows.filter((row) => row.log_ratio !== null).sort((a, b) => (a.q ?? 2) - (b.q ?? 2));
+  const rows = pair ? Array.from(grouped(ranked, (row) => row.item).values(), higher) : ranked;
   const choices = choice("kind", "What is compared", KINDS);
   if (!rows.length) return card({ id: "differences", title, tools: choices, caption: findingCaption() }, note("There is nothing to compare."));
 
   const { shown, says, more } = firstOf(rows, "differences", "row", 12);
-  const legendOrder = pair && [...grouped((await rowsAbout("groups", () => true)).rows, groupName).keys()];
+  const seriesOf = await loadSeries();
   const points = shown.map((row) => {
     const sign = pair && row.group === pair[0] ? -1 : 1;
     const item = row.item || "all metaphors";
@@ -42,7 +43,7 @@ async function differencesFigure() {
       high: row.ci_high === null ? null : sign * row.ci_high,
       q: qText(row.q),
       holds: holds(row),
-      series: pair && legendOrder.length <= N_SERIES ? Math.max(0, legendOrder.indexOf(row.group)) : 0,
+      series: seriesOf(row.group),
       href: rowLink(row, { ...(column && { [facetKey(column)]: row.group }), ...(row.item && { [kind]: row.item }) }),
       title: `${item}, ${row.group}: log ratio ${row.log_ratio}${interval}; ${whole(row.n)} in ${counted(row.n_words, "word")}, ` +
         `against ${whole(row.rest_n)} in ${whole(row.rest_n_words)}\n${row.example}`,

@@ -1,16 +1,31 @@
 // The filters' controls. They stay in place while views are drawn, so that typing isn't interrupted.
 
 const MAX_OPTIONS = 1000;
+const FILTER_INTERVAL = 110;
 // No group has a line break in its name, while "" is the blank group.
 const ANY = "\n";
 const controls = new Map();
 
 const isList = () => ["concordance", "frequencies", "texts"].includes(setting("view"));
+const refiltered = (changes) => link(isList() ? { ...changes, page: null } : changes);
 
 function setFilter(name, value, isContinuous) {
-  const changes = { [name]: value, page: null };
   const staysInView = isList() || name === "about" || setting("view") === "text";
-  go(staysInView ? link(changes) : viewLink("concordance", changes), isContinuous && name);
+  go(staysInView ? refiltered({ [name]: value }) : viewLink("concordance", { [name]: value }), isContinuous && name);
+}
+
+// For typing and sliding. Browsers stop a page that changes its address too often.
+let waitingFilter = null;
+let lastFiltered = -Infinity;
+function setFilterSoon(name, value) {
+  clearTimeout(waitingFilter?.timer);
+  if (waitingFilter && waitingFilter.name !== name) waitingFilter.apply();
+  main.ariaBusy = true;
+  const apply = () => {
+    [waitingFilter, lastFiltered] = [null, performance.now()];
+    setFilter(name, value, true);
+  };
+  waitingFilter = { name, apply, timer: setTimeout(apply, lastFiltered + FILTER_INTERVAL - performance.now()) };
 }
 
 // `show` puts a setting into the control.
@@ -29,7 +44,7 @@ function addMenu(name, title, options, className, any = "All") {
 // Words below the detector's threshold aren't in the results, so a slider starts at the lowest value.
 function addSlider(name) {
   const min = Math.min(99, Math.floor(100 * outline.lowest[name])) / 100;
-  const oninput = () => setFilter(name, slider.valueAsNumber > min ? slider.value : null, true);
+  const oninput = () => setFilterSoon(name, slider.valueAsNumber > min ? slider.value : null);
   const slider = element("input", { type: "range", min, max: 1, step: 0.01, oninput });
   const figure = element("b", {});
   addControl(name, [`${capitalised(name)} from `, figure], slider, (value) => {
@@ -44,7 +59,7 @@ function addFirstFilters() {
     type: "search",
     dir: "auto",
     placeholder: "A word, phrase, prefix* or id",
-    oninput: () => setFilter("q", box.value || null, true),
+    oninput: () => setFilterSoon("q", box.value || null),
     onfocus: () => loadCorpus().then(loadEveryText),
   });
   addControl("q", "Search", box, (value) => box.value === (value ?? "") || (box.value = value ?? ""), "search");
@@ -64,12 +79,12 @@ const addOtherFilters = once(() => {
 
 function showFilters() {
   if (isList() && texts.count !== undefined) addOtherFilters();
-  for (const [name, show] of controls) show(setting(name));
+  for (const [name, show] of controls) if (name !== waitingFilter?.name) show(setting(name));
   $("#filters").classList.toggle("listing", isList());
   const active = isList() || setting("view") === "text" ? activeFilters() : [];
   const chip = (name) =>
-    element("a", { class: "chip", href: link({ [name]: null, page: null }), title: "Remove this filter" }, isolated(filterText(name)), " ×");
-  const cleared = Object.fromEntries([...FILTERS, "page"].map((name) => [name, null]));
+    element("a", { class: "chip", href: refiltered({ [name]: null }), title: "Remove this filter" }, isolated(filterText(name)), " ×");
+  const cleared = Object.fromEntries(FILTERS.map((name) => [name, null]));
   $("#chips").replaceChildren(...active.map(chip));
-  if (active.length) $("#chips").append(element("a", { id: "clear", href: link(cleared) }, "Clear filters"));
+  if (active.length) $("#chips").append(element("a", { id: "clear", href: refiltered(cleared) }, "Clear filters"));
 }

@@ -16,14 +16,15 @@ let placeTimer;
 const viewName = () => (VIEWS.has(setting("view")) ? setting("view") : "findings");
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-function replaceAddress(href) {
-  history.replaceState(history.state, "", href);
-}
-
 function keepPlace() {
   if (main.ariaBusy === "true") return;
   const href = main.contains(document.activeElement) ? document.activeElement.getAttribute("href") : null;
-  history.replaceState({ y: scrollY, href }, "");
+  history.replaceState({ y: scrollY, href }, "", shownView.placeNow && link(shownView.placeNow()));
+}
+
+function keepPlaceSoon() {
+  clearTimeout(placeTimer);
+  placeTimer = setTimeout(keepPlace, PATIENCE);
 }
 
 // A run of changes to one control, such as typing, makes one step of the history.
@@ -52,55 +53,59 @@ async function drawTotals() {
   filled($("#totals"), {}, figures.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
 }
 
-function restorePlace(view, before, focusedId) {
-  const target = view.findPlace?.();
+// Back and Reload return to where the reader was. A new page starts at its top, or at its mark.
+function restorePlace(view, before) {
   const isNew = view.page !== before.page;
-  if (target && !$("#filters").contains(document.activeElement)) {
-    target.focus({ preventScroll: true });
-    if (!history.state) return target.scrollIntoView({ block: "center" });
-  } else {
-    const left = [...main.querySelectorAll("a[href]")].find((a) => a.getAttribute("href") === history.state?.href);
-    const focus = left ?? document.getElementById(focusedId) ?? (before.page && document.activeElement === document.body ? main : null);
-    focus?.focus({ preventScroll: true });
-  }
-  scrollTo(0, history.state?.y ?? (isNew ? 0 : before.y));
+  const isFiltering = $("#filters").contains(document.activeElement);
+  const target = (isNew || history.state) && view.findPlace?.();
+  const leftBy = history.state?.href && main.querySelector(`a[href="${CSS.escape(history.state.href)}"]:not([tabindex])`);
+  const sameControl = (!isNew || before.focusedId?.startsWith("tab-")) && document.getElementById(before.focusedId);
+  if (!isFiltering) (target || leftBy || sameControl || (before.page && main) || null)?.focus({ preventScroll: true });
+  if (target && !history.state) target.scrollIntoView({ block: "center" });
+  else scrollTo(0, history.state?.y ?? (isNew ? 0 : before.y));
+}
+
+// Sections that wait for the texts of a large report are filled in when they are ready.
+function placeholders(sections) {
+  const nodes = sections.map(() => element("section", { class: "note" }, "Reading the texts…"));
+  const fill = async (section, n) => {
+    const node = await section;
+    nodes[n].replaceWith(node);
+    nodes[n] = node;
+    if (node.isConnected) fitCharts();
+  };
+  return { nodes, ready: Promise.all(sections.map(fill)) };
 }
 
 async function draw() {
   const drawing = ++latestDrawing;
   const isStale = () => drawing !== latestDrawing;
-  const [before, focusedId] = [{ ...shownView, y: scrollY }, document.activeElement?.id];
+  const focusedId = document.activeElement?.id;
   main.ariaBusy = true;
   drawTabs();
   showFilters();
   try {
     const view = await VIEWS.get(viewName())();
-    if (isStale()) return;
-    view.page = [viewName(), setting("text"), setting("page")].join();
-    // Sections that wait for the texts of a large report are filled in when they are ready.
-    const nodes = view.sections.map(() => element("section", { class: "note" }, "Reading the texts…"));
-    const ready = Promise.all(view.sections.map(async (section, n) => {
-      const node = await section;
-      nodes[n].replaceWith(node);
-      nodes[n] = node;
-      if (node.isConnected) fitCharts();
-    }));
+    const { nodes, ready } = placeholders(view.sections);
     await Promise.race([ready, pause(PATIENCE)]);
     if (isStale()) return;
-    main.replaceChildren(...nodes);
-    fitCharts();
-    await ready;
-    if (isStale()) return;
-    showFilters();
+    const before = { page: shownView.page, y: scrollY, focusedId };
+    shownView = { ...view, page: [viewName(), setting("text"), setting("page")].join() };
     document.title = viewName() === "findings" ? reportTitle : `${view.title} · ${reportTitle}`;
     $("#status").textContent = view.title;
-    restorePlace((shownView = view), before, focusedId);
+    main.replaceChildren(...nodes);
+    showFilters();
+    fitCharts();
+    restorePlace(shownView, before);
+    await ready;
+    if (isStale()) return;
+    if (history.state) restorePlace(shownView, before);
   } catch (error) {
     if (isStale()) return;
     main.replaceChildren(card({ title: "This report can't be shown", wide: true }, note(error.message)));
     console.error(error);
   }
-  main.ariaBusy = false;
+  main.ariaBusy = Boolean(waitingFilter);
 }
 
 history.scrollRestoration = "manual";
@@ -114,10 +119,7 @@ addEventListener("click", (event) => {
   event.preventDefault();
   go(href);
 });
-addEventListener("scroll", () => {
-  clearTimeout(placeTimer);
-  placeTimer = setTimeout(keepPlace, PATIENCE);
-});
+addEventListener("scroll", keepPlaceSoon);
 addEventListener("beforeunload", keepPlace);
 addEventListener("resize", () => matchMedia("print").matches || fitCharts());
 addEventListener("beforeprint", () => (fitCharts(PRINT_WIDTH), shownView.onprint?.(true)));

@@ -26,9 +26,17 @@ function rateMark(row, ...names) {
   return { value: row.per_1000, low: row.ci_low, high: row.ci_high, href: row.href ?? rowLink(row), title };
 }
 
+// A few groups each keep one colour, in every chart.
+const loadSeries = once(async () => {
+  const { rows } = outline.groups.length ? await rowsAbout("groups", (row) => !row.metaphor_domain, "") : { rows: [] };
+  const names = rows.length <= N_SERIES ? rows.map((row) => groupName(row)) : [];
+  return (name) => Math.max(0, names.indexOf(name));
+});
+
 async function commonestDomains() {
   const { rows } = await rowsAbout("overall", (row) => row.metaphor_domain);
-  return rows.sort((a, b) => b.n_metaphors - a.n_metaphors).map((row) => row.metaphor_domain);
+  const weight = (row) => (row.metaphor_domain === "OTHER" ? -1 : row.n_metaphors);
+  return rows.sort((a, b) => weight(b) - weight(a)).map((row) => row.metaphor_domain);
 }
 
 async function domainsFigure() {
@@ -61,13 +69,12 @@ async function domainsFigure() {
   });
 }
 
-function ratesFigure({ id, title, caption, noun, table, nameOf }) {
+async function ratesFigure({ id, title, caption, noun, table, nameOf }) {
+  const seriesOf = await loadSeries();
   const highestFirst = chosen(`${id}-order`, ORDERS);
   const rows = highestFirst ? [...table.rows].sort((a, b) => (b.per_1000 ?? -1) - (a.per_1000 ?? -1)) : table.rows;
   const { shown, says, more } = firstOf(rows, id, noun, 12);
-  // A few groups keep the colours that they have in the other charts.
-  const series = (row) => (rows.length <= N_SERIES ? table.rows.indexOf(row) : 0);
-  const bars = shown.map((row) => ({ label: nameOf(row), bars: [{ ...rateMark(row, nameOf(row)), series: series(row) }] }));
+  const bars = shown.map((row) => ({ label: nameOf(row), bars: [{ ...rateMark(row, nameOf(row)), series: seriesOf(nameOf(row)) }] }));
   const choices = rows.length > 2 && choice(`${id}-order`, "Order", ORDERS);
   return figure({ id, title, caption: caption + says, choices, table, shown, more, draw: (frame) => barChart(bars, frame) });
 }

@@ -16,14 +16,15 @@ function boundaryAfter(text, at, reach) {
 }
 
 function marked(text, from, to, drawMark) {
-  const nodes = [];
+  const [parts, found] = [[], []];
   let position = from;
   for (let mark = marksFrom(text, from); mark < texts.firstMark[text + 1] && marks.start[mark] < to; mark++) {
     if (marks.start[mark] < position) continue;
-    nodes.push(withHits(cut(text, position, marks.start[mark])), drawMark(mark));
+    parts.push(cut(text, position, marks.start[mark]), wordOf(mark));
+    found.push(null, mark);
     position = endOf(mark);
   }
-  return [nodes, withHits(cut(text, position, to))];
+  return withHits([...parts, cut(text, position, to)]).map((nodes, n) => (n % 2 ? drawMark(found[n], nodes) : nodes));
 }
 
 // Each line has its own direction. One that ends a sentence ends a paragraph; others were only wrapped.
@@ -40,7 +41,8 @@ function paragraphs(text, from, to, drawMark) {
 function markPanel(mark) {
   const lemma = marks.lemma.at(mark);
   const uses = element("a", { href: rowLink({}, { lemma }) }, "All uses of “", isolated(lemma), "”");
-  return separated([element("b", {}, isolated(wordOf(mark))), ...detailsOf(mark), uses]);
+  const details = separated([element("b", {}, isolated(wordOf(mark))), ...detailsOf(mark), uses]);
+  return [element("p", {}, details), element("p", { class: "note" }, sourceOf(mark))];
 }
 
 async function readerView() {
@@ -55,15 +57,16 @@ async function readerView() {
   const at = setting("at") ? Number(setting("at")) || 0 : null;
   const part = Math.max(1, Math.min(nParts, at === null ? numberSetting("page", 1) : countBelow(bounds, at + 1)));
 
-  const panel = element("p", { id: "panel", "aria-live": "polite" });
-  const drawMark = (mark) => {
+  let place = {};
+  const panel = element("div", { id: "panel", "aria-live": "polite" });
+  const drawMark = (mark, word) => {
     const onfocus = () => {
-      panel.replaceChildren();
-      filled(panel, {}, markPanel(mark));
-      replaceAddress(link({ at: marks.start[mark], page: null }));
+      panel.replaceChildren(...markPanel(mark));
+      place = { at: marks.start[mark], page: null };
+      keepPlaceSoon();
     };
     const onkeydown = (event) => event.key === "Enter" && panel.querySelector("a").click();
-    return highlight(mark, { id: `at-${marks.start[mark]}`, tabindex: 0, class: !passes[mark] && "other", onfocus, onkeydown });
+    return highlight(mark, word, { id: `at-${marks.start[mark]}`, tabindex: 0, class: !passes[mark] && "other", onfocus, onkeydown });
   };
   const draw = (first, last) => paragraphs(text, bounds[first - 1], bounds[last], drawMark);
   const article = element("article", { lang: texts.lang.at(text) || null }, draw(part, part));
@@ -80,8 +83,8 @@ async function readerView() {
   const facts = [...outline.columns.map((name, n) => [name, texts.columns[n].at(text)]), ...figures]
     .filter(([, value]) => value)
     .map(([name, value]) => element("div", {}, element("dt", {}, isolated(name)), element("dd", {}, isolated(value))));
-  const neighbour = (name, other) => other >= 0 && other < texts.count && element("a", { id: `text-${name}`, href: placeLink(other) }, `${name} text`);
-  const parts = (place) => pager(part, nParts, `Part ${part} of ${nParts}`, { at: null }, place);
+  const neighbour = (name, other) => other >= 0 && other < texts.count && element("a", { href: placeLink(other) }, `${name} text`);
+  const parts = () => pager(part, nParts, `Part ${part} of ${nParts}`, { at: null });
   const section = card(
     { id: "reader", title: isolated(texts.id.at(text)), tools: [neighbour("Previous", text - 1), neighbour("Next", text + 1)], wide: true },
     element("dl", {}, facts),
@@ -91,7 +94,7 @@ async function readerView() {
       SHADING && ` A stronger highlight means higher ${SHADING}.`,
       element("span", { class: "hint" }, " Click a mark or reach it with Tab for its scores; Enter lists the word's uses."),
     ),
-    parts("top"), article, parts("bottom"), panel,
+    parts(), article, parts(), panel,
   );
-  return { title: texts.id.at(text), sections: [section], findPlace, onprint };
+  return { title: texts.id.at(text), sections: [section], findPlace, placeNow: () => place, onprint };
 }

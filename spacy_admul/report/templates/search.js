@@ -59,13 +59,21 @@ async function search(query) {
   return (lastSearch = { query, found, firstHit });
 }
 
-function withHits(content) {
+// Draws `parts`, which follow each other in a text. The search's hits are bold, even across parts.
+function withHits(parts) {
   const query = currentQuery();
-  const parts = [];
-  let position = 0;
-  for (const match of query ? hitsIn(content, query) : []) {
-    parts.push(content.slice(position, match.index), element("b", { class: "hit" }, match[0]));
-    position = match.index + match[0].length;
-  }
-  return [...parts, content.slice(position)];
+  const matches = query ? [...hitsIn(parts.join(""), query)] : [];
+  const edges = matches.flatMap((match) => [match.index, match.index + match[0].length]);
+  let [start, next] = [0, 0];
+  return parts.map((part) => {
+    const nodes = [];
+    for (let from = 0; from < part.length; ) {
+      const to = Math.min(part.length, (edges[next] ?? Infinity) - start);
+      nodes.push(next % 2 ? element("b", { class: "hit" }, part.slice(from, to)) : part.slice(from, to));
+      if (start + to === edges[next]) next++;
+      from = to;
+    }
+    start += part.length;
+    return nodes;
+  });
 }

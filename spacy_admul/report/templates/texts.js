@@ -9,7 +9,7 @@ function excerptOf(text, { passes, firstHit }) {
   const at = use >= 0 ? marks.start[first + use] : Math.max(0, firstHit?.[text] ?? 0);
   const from = at > EXCERPT_LENGTH / 2 && texts.length[text] > EXCERPT_LENGTH ? boundaryAfter(text, at - 80, 40) : 0;
   const to = boundaryAfter(text, from + EXCERPT_LENGTH, 40);
-  const body = marked(text, from, to, (mark) => (passes[mark] ? highlight(mark) : wordOf(mark)));
+  const body = marked(text, from, to, (mark, word) => (passes[mark] ? highlight(mark, word) : word));
   const attributes = { class: "sentence", dir: direction(cut(text, from, to)), lang: texts.lang.at(text) || null };
   return { at: at || null, node: element("p", attributes, from > 0 && "…", body, to < texts.length[text] && "…") };
 }
@@ -34,12 +34,13 @@ async function textsView() {
   const numeric = (key, title, value) => ({ key, title, name: key, value, rank: (text) => value(text) ?? -1, isNumber: true });
   const id = labelled("id", "id", texts.id);
   const own = outline.columns.map((name, n) => labelled(`column.${name}`, name, texts.columns[n]));
-  const figures = [numeric("n_words", "words", (text) => words[text]), numeric("n_metaphors", "uses", (text) => counts[text])];
-  const columns = [id, ...own, ...figures, numeric("per_1000", "per 1,000", rateOf)];
+  const figures = [numeric("n_metaphors", "uses", (text) => counts[text]), numeric("n_words", "words", (text) => words[text])];
+  const columns = [id, numeric("per_1000", "per 1,000", rateOf), ...figures, ...own];
   const sorting = columns.find(({ key }) => key === setting("sort")?.replace(/^-/, ""));
   if (sorting) {
     const ranks = new Float64Array(texts.count);
-    for (const text of rows) ranks[text] = (setting("sort").startsWith("-") ? -1 : 1) * sorting.rank(text);
+    const sign = setting("sort").startsWith("-") ? -1 : 1;
+    for (const text of rows) ranks[text] = sign * sorting.rank(text);
     rows.sort((a, b) => ranks[a] - ranks[b] || a - b);
   }
 
@@ -51,9 +52,9 @@ async function textsView() {
     const bar = element("span", { class: "bar", style: `--share: ${rateOf(text) / highest}` });
     const cells = [
       element("th", { scope: "row" }, element("a", { href: placeLink(text, excerpt.at) }, isolated(named(id.value(text))))),
-      own.map((column) => element("td", {}, isolated(shortened(column.value(text), 60)))),
+      element("td", { class: "number" }, element("a", { href: viewLink("concordance", { only: text + 1 }) }, bar, rateText(rateOf(text)))),
       figures.map((column) => element("td", { class: "number" }, whole(column.value(text)))),
-      element("td", { class: "number" }, element("a", { href: viewLink("concordance", { only: text + 1 }) }, rateText(rateOf(text)), bar)),
+      own.map((column) => element("td", {}, isolated(shortened(column.value(text), 60)))),
     ];
     return element("tbody", {}, element("tr", {}, cells), element("tr", {}, element("td", { colspan: columns.length }, excerpt.node)));
   };

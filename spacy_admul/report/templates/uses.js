@@ -12,7 +12,7 @@ function direction(content) {
   return backwards && 2 * backwards >= (prose.match(/[\p{L}\p{M}]/gu)?.length ?? 0) ? "rtl" : "ltr";
 }
 
-const placeLink = (text, at) => viewLink("text", { text: text + 1, at });
+const placeLink = (text, at) => viewLink("text", { text: text + 1, at, only: null });
 const markLink = (mark) => placeLink(marks.text[mark], marks.start[mark]);
 
 function scoresOf(mark, names = SCORES) {
@@ -25,10 +25,10 @@ function detailsOf(mark) {
   return [marks.domain.at(mark), marks.pos.at(mark), ...scoresOf(mark), ...further].filter(Boolean);
 }
 
-function highlight(mark, attributes = {}) {
+function highlight(mark, word, attributes = {}) {
   const strength = SHADING ? (scoreOf(SHADING, mark) ?? 1) : 0.3;
   const title = [marks.lemma.at(mark), ...detailsOf(mark)].join(" · ");
-  return element("mark", { title, style: `--strength: ${strength}`, ...attributes }, wordOf(mark));
+  return element("mark", { title, style: `--strength: ${strength}`, ...attributes }, word);
 }
 
 // The columns that group texts come first. The text's own page has them all, in full.
@@ -50,14 +50,15 @@ function sourceOf(mark) {
   return separated([id, ...cells]);
 }
 
-function sentenceOf(mark, reach = LINE_REACH) {
-  const [left, right] = contextOf(mark, reach);
+function sentenceOf(mark) {
+  const [left, right] = contextOf(mark, LINE_REACH);
+  const [before, word, after] = withHits([left, wordOf(mark), right.replace(/ …$/, "\u00a0…")]);
   return element(
     "p",
     { class: "sentence", dir: direction(left + wordOf(mark) + right), lang: texts.lang.at(marks.text[mark]) || null },
-    element("span", { class: "before" }, withHits(left)),
-    element("a", { href: markLink(mark) }, highlight(mark)),
-    element("span", {}, withHits(right)),
+    element("span", { class: "before" }, before),
+    element("a", { href: markLink(mark) }, highlight(mark, word)),
+    element("span", {}, after),
   );
 }
 

@@ -5,7 +5,7 @@ const range = (length) => Array.from({ length }, (_, n) => n);
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") node[name] = value;
+    if (typeof value === "function") node.addEventListener(name.slice("on".length), value);
     else if (value != null && value !== false) node.setAttribute(name, value === true ? "" : value);
   }
   for (const child of children.flat(Infinity)) if (child || child === 0) node.append(child);

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from spacy.tokens import Doc, Token
 
+from spacy_admul.doc.markup import without_markup
 from spacy_admul.doc.user_data import keys_of, reset, stored_values
 
 _CORRECTIONS = "admul_corrections"
@@ -48,7 +49,7 @@ def words_at(docs: Sequence[Doc], rows: Sequence[int]) -> list[str]:
 
 
 def words_as_read(doc: Doc) -> list[str]:
-    """Each token's text, corrected if `admul_spelling` has run."""
+    """Each token's text, corrected if `admul_spelling` has run. Markup reads as a space."""
     if doc.user_data and keys_of(doc, [_CORRECTIONS]):
-        return list(map(_corrected, doc))
-    return [token.text for token in doc]
+        return without_markup(doc, list(map(_corrected, doc)))
+    return without_markup(doc, [token.text for token in doc])

@@ -3,24 +3,30 @@
 import re
 
 import numpy as np
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Token
 
+from spacy_admul.doc.markup import is_markup
+from spacy_admul.doc.remembering import once_if_settled
+from spacy_admul.lexical.spellings import ENTITY, unescape
+
 _ALPHANUMERIC = re.compile(r"[^\W_]")
-_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,7}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_AMPERSAND = get_string_id("&")
 _HANDLE = re.compile(r"\W?@\w")
 _URL_SCHEME = re.compile(r"https?://", re.IGNORECASE)
 
 
+@once_if_settled
 def word_mask(doc: Doc) -> np.ndarray:
-    """True for each token with a letter or digit, but for URLs, addresses, handles and entities."""
-    flags = doc.to_array(["IS_ALPHA", "IS_PUNCT", "ORTH"]).reshape(-1, 3)
+    """True for each token with a letter or digit, but for URLs, addresses, handles and markup."""
+    flags = doc.to_array(["IS_ALPHA", "IS_PUNCT", "ORTH", "NORM"]).reshape(-1, 4)
     mask = flags[:, 0].astype(bool)
-    for i in np.flatnonzero(~(mask | flags[:, 1].astype(bool))).tolist():
+    for i in np.flatnonzero(~(flags[:, :2].any(1) | is_markup(flags[:, 3]))).tolist():
         mask[i] = _is_word(doc[i])
-    # The tokenizer cuts "&amp;" into "&", "amp" and ";".
-    for i in np.flatnonzero(flags[:-2, 2] == doc.vocab.strings["&"]).tolist():
+    # spaCy's own tokeniser cuts "&amp;" into "&", "amp" and ";".
+    for i in np.flatnonzero(flags[:-2, 2] == _AMPERSAND).tolist():
         for end in (i + 3, i + 4):
-            if _ENTITY.fullmatch(doc[i:end].text):
+            if ENTITY.fullmatch(doc[i:end].text):
                 mask[i:end] = False
     return mask
 
@@ -31,5 +37,5 @@ def _is_word(token: Token) -> bool:
         return False
     if "&" in text:
         closer = token.doc[token.i + 1 : token.i + 2].text
-        text = _ENTITY.sub("", text + ";" if closer == ";" and not token.whitespace_ else text)
+        text = unescape(text + ";" if closer == ";" and not token.whitespace_ else text)
     return bool(_ALPHANUMERIC.search(text))

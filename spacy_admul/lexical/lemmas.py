@@ -2,12 +2,15 @@
 
 from functools import lru_cache
 
+from spacy_admul.lexical.spellings import plain_spelling
+
 _INFLECTED_CLASSES = ("NOUN", "VERB", "ADJ", "ADV", "AUX")
 
 
 @lru_cache(maxsize=100_000)
 def lemmatize(word: str, pos: str, lang: str) -> str:
     """`pos` is a Universal POS tag, or empty. A word that nothing knows is only lower-cased."""
+    word = plain_spelling(word)
     if pos == "PROPN":
         return word
     word = word.lower()

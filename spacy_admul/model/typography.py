@@ -1,8 +1,9 @@
 """One look for corpus text and raw text, whatever the quotes, dashes and capitals."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+
+from spacy_admul.lexical.spellings import normalised
 
 _MARKS = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ´`", "'")
@@ -23,7 +24,7 @@ def normalise_word(word: str) -> str:
     if _URL.match(word):
         return ""
     if not word.isascii() or not word.isprintable():
-        word = unicodedata.normalize("NFKC", word.translate(_MARKS))
+        word = normalised(word.translate(_MARKS), "NFKC")
         word = "".join(char for char in word if char.isprintable() or char.isspace())
     word = word.replace("`", "'")
     if word in _QUOTES:

@@ -38,5 +38,5 @@ def test_own_data_tutorial(tmp_path, monkeypatch):
     assert ("vividness, on 99 words" in printed) != ("outputs not scored" in printed)
     coders = json.loads(Path("scores.json").read_text("utf-8"))["coders"]
     assert all(0 < x["kappa"] < 1 for x in coders["agreement"][:1] + coders["output_agreement"])
-    assert "The council shelved the tram plan" in Path("report.html").read_text("utf-8")
+    assert "my-weights" in Path("report.html.run.json").read_text("utf-8")
     assert len(read_docbin(Path("train.spacy"))) == 20

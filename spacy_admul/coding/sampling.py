@@ -5,16 +5,17 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-import spacy
-from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from spacy_admul.coding.outputs import CodedOutput, Outputs
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.sentences import sentence_bounds
+from spacy_admul.doc.tokenizer import make_tokenizer
 from spacy_admul.doc.words import word_mask
 from spacy_admul.errors import AdmulError
 from spacy_admul.records.record import Record
+
+_tokenizer = cache(make_tokenizer)
 
 
 def draw_sentences(
@@ -43,16 +44,6 @@ def draw_sentences(
     generator = random.Random(seed)
     drawn = heapq.nsmallest(n, candidates, key=lambda _: generator.random())
     return [_labelled(*candidate, lang, outputs) for candidate in drawn]
-
-
-@cache
-def _tokenizer(lang: str) -> Tokenizer:
-    try:
-        return spacy.blank(lang).tokenizer
-    except ImportError:
-        raise AdmulError(
-            f"spaCy can't cut text in the language {lang!r}. Name another with --lang, such as xx."
-        ) from None
 
 
 def _tokenized(record: Record, lang: str | None, start: int = 0, end: int | None = None) -> Doc:

@@ -43,3 +43,12 @@ def test_the_records_own_sentences_and_language_are_used():
     (sentence,) = draw_sentences([french], 5, 1)
     assert (sentence.words, sentence.labels) == (["L'", "économie", "s'", "envole"], [0, 0, 0, 1])
     assert draw_sentences([french], 5, 1, exclude=["L'économie s' envole"]) == []
+
+
+def test_words_are_cut_as_predict_cuts_them():
+    text = 'Prices <a href="x y">soared</a>[12] and—collapsed'
+    (sentence,) = draw_sentences([record("a", text, "soared", "collapsed")], 5, 1)
+    pairs = zip(sentence.words, sentence.labels, strict=True)
+    labelled = {word: label for word, label in pairs if label is not None}
+    assert labelled == {"Prices": 0, "soared": 1, "and": 0, "collapsed": 1}
+    assert " ".join(sentence.words).split() == sentence.words

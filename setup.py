@@ -7,7 +7,7 @@ setup(
     package_data={
         "": ["templates/*"],
         "spacy_admul": ["py.typed", "weights/*/*"],
-        "spacy_admul.project": ["project.yml", "configs/*"],
+        "spacy_admul.project": ["project.yml", "configs/*", "labels/*", "labels/*/*"],
     },
     include_package_data=False,
 )

@@ -73,11 +73,13 @@ def score(weights: str, corpus: Path, output: Path, device: Device = "auto") -> 
 
 
 @app.command()
-def gather(nltk_data: Path, corpus: Path, output: Path, words: int = 1_000_000) -> None:
-    """Choose the unlabelled text for distillation."""
+def gather(
+    nltk_data: Path, corpus: Path, output: Path, words: int = 1_000_000, varied: bool = False
+) -> None:
+    """Choose the unlabelled text for distillation. --varied adds verse, stories and figures."""
     from spacy_admul.training.distil import write_unlabelled
 
-    write_unlabelled(nltk_data, corpus, output, words)
+    write_unlabelled(nltk_data, corpus, output, words, varied)
 
 
 @app.command()

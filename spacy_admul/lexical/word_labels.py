@@ -23,5 +23,11 @@ class WordLabels:
         }
         return WordLabels(self.entries | changed)
 
-    def __len__(self) -> int:
-        return sum(map(len, self.entries.values()))
+    def for_any_class(self) -> "WordLabels":
+        """A word whose classes agree gets that label in the others too, as taggers make mistakes."""
+        entries = dict(self.entries)
+        for word, by_class in entries.items():
+            first, *others = by_class.values()
+            if all(labels == first for labels in others):
+                entries[word] = {"": first}
+        return WordLabels(entries)

@@ -11,6 +11,8 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.model.adversary import Discriminators, reversal_strength
 from spacy_admul.outputs import METAPHOR, Output, columns_of
 
+_FAINTER = -3.0
+
 
 @dataclass(frozen=True)
 class LossWeights:
@@ -102,6 +104,10 @@ class Heads(nn.Module):
             self.tagger = nn.Linear(old.in_features, old.out_features + output.width)
             self.tagger.weight[: old.out_features] = old.weight
             self.tagger.bias[: old.out_features] = old.bias
+            # At zero, a fresh column doesn't shake a trained encoder. A capped output starts as a
+            # fainter metaphor score.
+            self.tagger.weight[old.out_features :] = old.weight[0] * output.capped
+            self.tagger.bias[old.out_features :] = _FAINTER * output.capped
             self.outputs.append(output)
 
     def forward(self, states: Tensor) -> Tensor:

@@ -71,7 +71,7 @@ class Lessons:
         for name, source in self.lexicons.items():
             for path in finished_files(Path(source), ".tsv") or [Path(source)]:
                 lexicons[name] |= read_word_labels(path, name, several=True)
-        return lexicons
+        return {name: lexicon.for_any_class() for name, lexicon in lexicons.items()}
 
 
 class AdmulShim(Shim):

@@ -9,7 +9,13 @@ from tqdm import tqdm
 
 from spacy_admul.corpora.docbin import read_docbin, write_docbin
 from spacy_admul.corpora.published.held_out import evaluation_text
-from spacy_admul.corpora.published.unlabelled import gather_text, read_gathered, write_gathered
+from spacy_admul.corpora.published.unlabelled import (
+    BASIC_SHARES,
+    VARIED_SHARES,
+    gather_text,
+    read_gathered,
+    write_gathered,
+)
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.evaluation.running import values_on
@@ -21,9 +27,15 @@ _SHARD_SENTENCES = 4000
 _STAMP = "teacher"
 
 
-def write_unlabelled(nltk_folder: Path, corpus: Path, output: Path, n_words: int) -> None:
+def write_unlabelled(
+    nltk_folder: Path, corpus: Path, output: Path, n_words: int, varied: bool
+) -> None:
     """JSON Lines of sentences that overlap with no evaluation set and no WordNet example."""
-    sentences = gather_text(nltk_folder, n_words, evaluation_text(nltk_folder, corpus), seed=0)
+    held_out, shares = (
+        evaluation_text(nltk_folder, corpus),
+        VARIED_SHARES if varied else BASIC_SHARES,
+    )
+    sentences = gather_text(nltk_folder, n_words, held_out, seed=0, shares=shares)
     write_gathered(sentences, output)
 
 

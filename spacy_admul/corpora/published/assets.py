@@ -22,6 +22,7 @@ _NLTK_SUMS = {
     "framenet_v17": "fcae6ec32b06740817dbad7a8d224731",
     "masc_tagged": "8f1af3fbcddcdf89e8b8b3968cb300a3",
     "state_union": "7189ef14f25b471dbaacf380815f9ea0",
+    "gutenberg": "44edab0985a176faa339aa040b302496",
 }
 
 

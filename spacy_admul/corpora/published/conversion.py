@@ -52,7 +52,7 @@ def convert_vividness(
         "vivid/train/meta4xnli": vividness.vivid_as_metaphors(meta4xnli["train"]),
         "vivid/train/matched": vividness.read_matched(labels / "matched"),
         "vivid/vua_train": vividness.vivid_by_novelty(vua_train),
-        "vivid/vua_more": vividness.vivid_by_novelty(released),
+        "vivid/train/vua_more": vividness.vivid_by_novelty(released),
         "vivid/dev/vua": vua_dev[::3],
         "vivid/dev/meta4xnli": meta4xnli["dev"],
         "vivid/meta4xnli_test": meta4xnli["test"],

@@ -1,5 +1,6 @@
 """Varied public text for a teacher to label, from NLTK's corpora."""
 
+import csv
 import html
 import json
 import random
@@ -18,18 +19,31 @@ from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.files.problems import reading_as
 
 # Each source's share of the words. FrameNet's examples cover the most word senses.
-SHARES = {"framenet_v17": 0.55, "masc_tagged": 0.22, "semcor": 0.17, "state_union": 0.06}
+VARIED_SHARES = {
+    "framenet_v17": 0.34,
+    "masc_tagged": 0.28,
+    "semcor": 0.1,
+    "state_union": 0.14,
+    "gutenberg": 0.1,
+    "figqa": 0.04,
+}
+# Verse, and plain stories for children.
+_GUTENBERG = r"(?:blake|whitman|bryant|burgess|chesterton-brown).*\.txt"
+# The speech of 1961 is kept aside for trying the finished models.
+_SPEECHES = r"(?!1961)\d{4}-.*\.txt"
+# For the first stage of `fast`, and the papers' idiom task.
+BASIC_SHARES = {"framenet_v17": 0.55, "masc_tagged": 0.22, "semcor": 0.17, "state_union": 0.06}
 _LENGTHS = range(3, 61)
 _FRAMENET_EXAMPLE = re.compile(r"<text>(.*?)</text>", re.DOTALL)
 
 
 def gather_text(
-    folder: Path, n_words: int, held_out: HeldOut, seed: int
+    folder: Path, n_words: int, held_out: HeldOut, seed: int, shares: dict[str, float]
 ) -> list[tuple[str, list[str]]]:
     """About `n_words` tokens, as shuffled pairs of a source's name and a sentence."""
     rng = random.Random(seed)
     chosen: dict[str, tuple[str, list[str]]] = {}
-    for source, share in SHARES.items():
+    for source, share in shares.items():
         wanted = n_words * share
         for words in _sentences(folder, source, rng):
             if wanted <= 0:
@@ -57,8 +71,10 @@ def _sentences(folder: Path, source: str, rng: random.Random) -> Iterator[list[s
         return _framenet(folder, rng)
     if source == "semcor":
         sentences = [sentence.words for sentence in read_semcor(folder)]
+    elif source == "masc_tagged":
+        sentences = list(_masc(folder))
     else:
-        sentences = list(_masc(folder) if source == "masc_tagged" else _speeches(folder))
+        sentences = list(_tokenised(_paragraphs(folder, source)))
     rng.shuffle(sentences)
     return iter(sentences)
 
@@ -89,10 +105,20 @@ def _masc(folder: Path) -> Iterator[list[str]]:
             yield [word for tagged in line.split() if (word := tagged.rpartition("_")[0])]
 
 
-def _speeches(folder: Path) -> Iterator[list[str]]:
-    tokenizer = spacy.blank("en").tokenizer
-    # The speech of 1961 is kept aside for trying the finished models.
-    for text in _files(folder, "state_union", r"(?!1961)\d{4}-.*\.txt"):
-        for doc in map(tokenizer, text.splitlines()):
-            for start, end in sentence_bounds(doc):
-                yield [token.text for token in doc[start:end] if not token.is_space]
+def _paragraphs(folder: Path, source: str) -> Iterator[str]:
+    if source == "figqa":
+        # Creative figures and similes.
+        with (folder.parent / "figqa" / "train_xl.csv").open(encoding="utf-8", newline="") as file:
+            yield from (row["startphrase"] for row in csv.DictReader(file))
+    elif source == "gutenberg":
+        for text in _files(folder, source, _GUTENBERG):
+            yield from re.split(r"\n\s*\n", text)
+    else:
+        for text in _files(folder, source, _SPEECHES):
+            yield from text.splitlines()
+
+
+def _tokenised(paragraphs: Iterator[str]) -> Iterator[list[str]]:
+    for doc in map(spacy.blank("en").tokenizer, paragraphs):
+        for start, end in sentence_bounds(doc):
+            yield [token.text for token in doc[start:end] if not token.is_space]

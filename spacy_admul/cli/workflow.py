@@ -43,6 +43,24 @@ def convert_vividness(assets: Path, labels: Path, corpus: Path, limit: Limit = 0
     _write_json(counts, corpus / "vivid" / "counts.json")
 
 
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def train(
+    context: typer.Context, config: Path, run: Path, int8: bool = False, device: Device = "auto"
+) -> None:
+    """`spacy train`, with any of its overrides, and then `finish`. An interrupted run resumes."""
+    from spacy.cli import parse_config_overrides
+    from spacy.cli.train import train as spacy_train
+    from spacy.util import load_config
+
+    overrides = parse_config_overrides(context.args) | {
+        "paths.checkpoints": (run / "checkpoints").as_posix(),
+        "components.admul.device": device,
+    }
+    spacy_train(config, run, overrides=overrides)
+    dev = load_config(config, overrides, interpolate=True)["paths"]["dev"]
+    finish(run / "model-best", Path(dev), run / "pipeline", int8, device)
+
+
 @app.command()
 def finish(
     checkpoint: Path, dev: Path, output: Path, int8: bool = False, device: Device = "auto"
@@ -128,9 +146,19 @@ def papers_page(grid: Path, results: Path, page: Path) -> None:
 
 @app.command()
 def publish(
-    weights: Path, scores: Path, counts: Path, folder: Path, text: Path | None = None
+    weights: Path, scores: Path, counts: Path, folder: Path, text: list[Path] | None = None
 ) -> None:
     """Write a weights folder with its records and its card."""
     from spacy_admul.training import card
 
-    card.publish(weights, scores, counts, text, folder)
+    card.publish(weights, scores, counts, text or [], folder)
+
+
+@app.command()
+def release(
+    run: Path, corpus: Path, folder: Path, text: list[Path] | None = None, device: Device = "auto"
+) -> None:
+    """`score` and then `publish` what `train` wrote."""
+    weights, scores = run / "pipeline" / "admul", run / "scores.json"
+    score(str(weights), corpus, scores, device)
+    publish(weights, scores, corpus / "counts.json", folder, text)

@@ -35,15 +35,21 @@ class Outcomes:
         return {name: float(value) for name, value in metrics_from_counts(counts).items()}
 
 
-def metrics_from_counts(counts: np.ndarray) -> dict[str, np.ndarray]:
-    """From counts of the four cells on the last axis. Marking nothing scores 0."""
+def metric_fractions(counts: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """Each metric's numerator and denominator, from counts of the four cells on the last axis."""
     tn, fp, fn, tp = np.moveaxis(counts, -1, 0)
     return {
-        "precision": tp / np.maximum(tp + fp, 1),
-        "recall": tp / np.maximum(tp + fn, 1),
-        "f1": 2 * tp / np.maximum(2 * tp + fp + fn, 1),
-        "accuracy": (tp + tn) / np.maximum(tn + fp + fn + tp, 1),
+        "precision": (tp, tp + fp),
+        "recall": (tp, tp + fn),
+        "f1": (2 * tp, 2 * tp + fp + fn),
+        "accuracy": (tp + tn, tn + fp + fn + tp),
     }
+
+
+def metrics_from_counts(counts: np.ndarray) -> dict[str, np.ndarray]:
+    """Marking nothing scores 0."""
+    fractions = metric_fractions(counts).items()
+    return {name: hits / np.maximum(trials, 1) for name, (hits, trials) in fractions}
 
 
 def collect_outcomes(examples: Iterable[Example], prefix: str = "") -> Outcomes:

@@ -1,4 +1,4 @@
-"""Scores with bootstrap intervals, overall and by group."""
+"""Scores with intervals, overall and by group."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,11 +7,12 @@ import numpy as np
 from wasabi import table
 
 from spacy_admul.analysis.grouping import Grouping, natural_order
+from spacy_admul.analysis.intervals import proportions
 from spacy_admul.doc.gold import Sentence
-from spacy_admul.doc.scoring import Outcomes, metrics_from_counts
+from spacy_admul.doc.scoring import Outcomes, metric_fractions
 
 METRICS = ("precision", "recall", "f1", "accuracy")
-_RESAMPLES, _CALIBRATION_BINS = 1000, 10
+_CALIBRATION_BINS = 10
 
 
 def evaluate(outcomes: Outcomes, sentences: Sequence[Sentence], by: Sequence[str] = ()) -> dict:
@@ -34,20 +35,20 @@ def evaluate(outcomes: Outcomes, sentences: Sequence[Sentence], by: Sequence[str
 
 
 def summarise(outcomes: Outcomes) -> dict[str, Any]:
-    """Each metric with its 95% interval, from resampling sentences."""
+    """Each metric with its 95% interval, from leaving out each sentence in turn."""
     _, sentence = np.unique(outcomes.sentence, return_inverse=True)
     counts = np.zeros((sentence.max() + 1, 4))
     np.add.at(counts, (sentence, outcomes.cells()), 1)
-    # Sentences with the same four counts are interchangeable, which makes resampling cheap.
-    kinds, frequency = np.unique(counts, axis=0, return_counts=True)
-    draws = np.random.default_rng(0).multinomial(len(counts), frequency / len(counts), _RESAMPLES)
-    resampled = metrics_from_counts(draws @ kinds)
+    intervals = {}
+    for name, (hits, trials) in metric_fractions(counts).items():
+        _, low, high = (value.item() for value in proportions(hits[:, None], trials))
+        intervals[name] = None if np.isnan(low) else [low, high]
+    # With no metaphor in the gold and none marked, there is nothing to get right or wrong.
+    undefined = () if outcomes.cells().any() else ("precision", "recall", "f1")
     return {
         "n_words": len(outcomes.gold),
-        **outcomes.metrics(),
-        "intervals": {
-            name: np.quantile(resampled[name], [0.025, 0.975]).tolist() for name in METRICS
-        },
+        **outcomes.metrics() | dict.fromkeys(undefined),
+        "intervals": intervals,
         "true_share": float(outcomes.gold.mean()),
         "predicted_share": float(outcomes.marked.mean()),
         "calibration_error": calibration_error(outcomes.gold, outcomes.scores),
@@ -61,8 +62,12 @@ def calibration_error(gold: np.ndarray, scores: np.ndarray) -> float:
 
 
 def with_interval(summary: dict[str, Any], metric: str) -> str:
-    low, high = summary["intervals"][metric]
-    return f"{100 * summary[metric]:.1f} ({100 * low:.1f}-{100 * high:.1f})"
+    value, interval = summary[metric], summary["intervals"][metric]
+    if value is None:
+        return ""
+    return f"{100 * value:.1f}" + (
+        " ({:.1f}-{:.1f})".format(*np.multiply(100, interval)) if interval else ""
+    )
 
 
 def format_evaluation(report: dict) -> str:

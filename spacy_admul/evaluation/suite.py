@@ -79,7 +79,9 @@ def _vivid_sets(nlp: Language, folder: Path, frequency: Counter[str]) -> dict[st
     return {
         "meta4xnli": vividness.summary(),
         "by_rarity": _by_rarity(vividness, frequency),
-        "by_frequency": {name: vividness[rows].summary() for name, rows in bands.items()},
+        "by_frequency": {
+            name: vividness[rows].summary() for name, rows in bands.items() if rows.any()
+        },
         "nominal": nominal_shares(nlp, read_docbin(folder / "nominal.spacy")),
         "domain": answers_on(nlp, read_docbin(folder / "lcc_domains.spacy"))["domain"].summary(),
     }

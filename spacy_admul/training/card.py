@@ -2,10 +2,12 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from spacy_admul.corpora.published.unlabelled import read_gathered
 from spacy_admul.errors import AdmulError
+from spacy_admul.outputs import METAPHOR
 from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.weights import Weights
 from spacy_admul.training.pages import render
@@ -13,7 +15,7 @@ from spacy_admul.training.pages import render
 CARD_FILE = "README.md"
 
 
-def publish(source: Path, scores: Path, counts: Path, text: Path | None, folder: Path) -> None:
+def publish(source: Path, scores: Path, counts: Path, text: Sequence[Path], folder: Path) -> None:
     """Copy weights to `folder`, with their scores, their data and a card."""
     weights = Weights.load(source)
     measured = json.loads(scores.read_text("utf-8"))
@@ -21,12 +23,15 @@ def publish(source: Path, scores: Path, counts: Path, text: Path | None, folder:
         raise AdmulError(f"The scores in {scores} are those of other weights than {source}.")
     sets = json.loads(counts.read_text("utf-8"))
     distilled: Counter[str] = Counter()
-    for corpus, words in read_gathered(text) if text else ():
+    for corpus, words in (row for path in text for row in read_gathered(path)):
         distilled[corpus] += len(words)
+    vivid = counts.parent / "vivid" / counts.name
     weights.description.records |= {
         "data": {
             "vua": sets["vua/train"],
             "senses": sets["semcor/senses"],
+            "vivid": json.loads(vivid.read_text("utf-8")) if measured["vivid"] else None,
+            "lexicons": {name: len(lexicon.entries) for name, lexicon in weights.lexicons.items()},
             "text": dict(distilled),
         },
         "scores": measured,
@@ -36,4 +41,10 @@ def publish(source: Path, scores: Path, counts: Path, text: Path | None, folder:
 
 
 def render_card(name: str, description: Description) -> str:
-    return render("card.md.jinja", name=name, model=description, **description.records)
+    return render(
+        "card.md.jinja",
+        name=name,
+        model=description,
+        score=description.learned[METAPHOR.name],
+        **description.records,
+    )

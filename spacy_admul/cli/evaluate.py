@@ -18,12 +18,16 @@ from spacy_admul.cli.options import (
     to_decoding,
 )
 from spacy_admul.errors import AdmulError
+from spacy_admul.places import DEFAULT_WEIGHTS
 
 
 @messages()
 def evaluate(
     inputs: LabelledData,
-    weights: Annotated[str, option("Model", "NAME", "fast, accurate, or a folder.")] = "fast",
+    weights: Annotated[
+        str,
+        option("Model", "NAME", "fast, accurate, or a folder."),
+    ] = DEFAULT_WEIGHTS,
     output: Annotated[
         Path | None, option("Output", "OUT", "Also write the scores as JSON.", "--output", "-o")
     ] = None,

@@ -17,6 +17,7 @@ from spacy_admul.cli.options import (
     to_decoding,
 )
 from spacy_admul.errors import AdmulError
+from spacy_admul.places import DEFAULT_WEIGHTS
 
 
 @messages()
@@ -59,7 +60,7 @@ def train(
     from spacy_admul.evaluation.scores import with_interval
     from spacy_admul.training.own_data import Recipe, train_weights
 
-    start = None if encoder else start or "fast"
+    start = None if encoder else start or DEFAULT_WEIGHTS
     recipe = Recipe(start, encoder, lang, epochs, learn_rate, dev_share, device, seed)
     sentences = read_labelled(*inputs, decoding=to_decoding(encoding, encoding_errors), sheet=sheet)
     result = train_weights(sentences, recipe, output)

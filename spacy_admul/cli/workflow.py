@@ -1,14 +1,23 @@
 """The steps that project.yml calls."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from spacy_admul.cli.options import Device
 
-app = typer.Typer(help="The steps of project.yml.", no_args_is_help=True)
+
+class _Steps(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """On Windows, `spacy project run` passes on the quotes that stand around a path."""
+        return super().parse_args(ctx, [re.sub(r"^'(.*)'$", r"\1", argument) for argument in args])
+
+
+app = typer.Typer(cls=_Steps, help="The steps of project.yml.", no_args_is_help=True)
 Limit = Annotated[int, typer.Option(help="Sentences to keep of each set; 0 keeps all.")]
 
 
@@ -48,7 +57,7 @@ def train(
     context: typer.Context, config: Path, run: Path, int8: bool = False, device: Device = "auto"
 ) -> None:
     """`spacy train`, with any of its overrides, and then `finish`. An interrupted run resumes."""
-    from spacy.cli import parse_config_overrides
+    from spacy.cli._util import parse_config_overrides
     from spacy.cli.train import train as spacy_train
     from spacy.util import load_config
 

@@ -105,12 +105,13 @@ class Sentence:
 
 def _extras(doc: Doc) -> dict[str, Any]:
     extras = doc.user_data.get(_EXTRAS, {})
-    if "novelty" not in extras:
-        return extras
-    # Format 1 knew one other output, and a teacher's metaphor scores.
-    novelty, teacher = extras["novelty"], extras["teacher"]
+    outputs, teacher = extras.get("outputs", {}), extras.get("teacher", {})
+    if "novelty" in extras:
+        # Format 1 knew one other output, and a teacher's metaphor scores.
+        outputs, teacher = {"novelty": extras["novelty"]}, {METAPHOR.name: teacher}
+    # A DocBin gives lists back as tuples.
     return {
-        "meta": extras["meta"],
-        "outputs": {"novelty": novelty} if novelty else {},
-        "teacher": {METAPHOR.name: teacher} if teacher else {},
+        "meta": extras.get("meta", {}),
+        "outputs": {name: list(values) for name, values in outputs.items() if values},
+        "teacher": {name: list(values) for name, values in teacher.items() if values},
     }

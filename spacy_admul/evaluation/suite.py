@@ -71,7 +71,8 @@ def _by_rarity(answers: Answers, frequency: Counter[str]) -> dict[str, Any]:
 
 
 def _vivid_sets(nlp: Language, folder: Path, frequency: Counter[str]) -> dict[str, Any] | None:
-    if not {"vividness", "domain"} <= detector_of(nlp).description.learned.keys():
+    learned = detector_of(nlp).description.learned
+    if not (folder.is_dir() and "vividness" in learned and "domain" in learned):
         return None
     vividness = answers_on(nlp, read_docbin(folder / "meta4xnli_test.spacy"))["vividness"]
     counts = np.array([frequency[word.lower()] for word in vividness.word])

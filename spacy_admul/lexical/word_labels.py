@@ -24,7 +24,7 @@ class WordLabels:
         return WordLabels(self.entries | changed)
 
     def for_any_class(self) -> "WordLabels":
-        """A word whose classes agree gets that label in the others too, as taggers make mistakes."""
+        """A word whose classes agree gets that label in the others too, since taggers err."""
         entries = dict(self.entries)
         for word, by_class in entries.items():
             first, *others = by_class.values()

@@ -186,8 +186,8 @@ class _EpochScores:
 
 def _scores(name: str, outcomes: Outcomes, sentences: Sequence[Sentence]) -> dict[str, Any]:
     report = evaluate(outcomes, sentences)
-    return {name: {metric: round(report["overall"][metric], 4) for metric in METRICS}} | {
-        f"{name}: {group}": {"f1": round(summary["f1"], 4)}
+    return {name: {metric: round(report["overall"][metric] or 0, 4) for metric in METRICS}} | {
+        f"{name}: {group}": {"f1": round(summary["f1"] or 0, 4)}
         for breakdown in report["by"].values()
         for group, summary in breakdown.items()
     }

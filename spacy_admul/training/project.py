@@ -9,7 +9,7 @@ _FOLDERS = ("configs", "labels")
 
 
 def project_folder() -> Path:
-    """Holds project.yml and its folders: inside an installed package, and above it in a checkout."""
+    """Holds project.yml: inside an installed package, and above it in a checkout."""
     package = Path(__file__).parents[1]
     return package / "project" if (package / "project").is_dir() else package.parent
 

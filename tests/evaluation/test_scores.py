@@ -11,7 +11,7 @@ from spacy_admul.corpora.docbin import write_docbin
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.scoring import Outcomes, best_threshold
 from spacy_admul.errors import AdmulError
-from spacy_admul.evaluation.scores import calibration_error, summarise
+from spacy_admul.evaluation.scores import calibration_error, summarise, with_interval
 from spacy_admul.evaluation.variants import as_raw_paragraphs
 from spacy_admul.training.own_data import split_by_document
 
@@ -37,8 +37,14 @@ def test_intervals_resample_sentences():
     assert summary["intervals"]["f1"] == pytest.approx(expected.confidence_interval, abs=0.015)
 
 
+def test_a_group_with_nothing_to_find_has_no_f1():
+    summary = summarise(outcomes([0] * 6, [0.1] * 6, range(6)))
+    assert (summary["f1"], with_interval(summary, "f1"), summary["accuracy"]) == (None, "", 1)
+    assert summarise(outcomes([0, 0], [0.1, 0.9], range(2)))["f1"] == 0
+
+
 def test_calibration_error():
-    found = calibration_error(outcomes([1, 0, 0, 0], [0.9, 0.9, 0.1, 0.1], range(4)))
+    found = calibration_error(np.array([1, 0, 0, 0]), np.array([0.9, 0.9, 0.1, 0.1]))
     assert found == pytest.approx(0.5 * 0.4 + 0.5 * 0.1)
 
 

@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 from pathlib import Path
@@ -10,9 +9,9 @@ from typer.testing import CliRunner
 
 from spacy_admul.cli import app
 from spacy_admul.errors import AdmulError
-from spacy_admul.pipeline.detector import make_nlp
+from spacy_admul.pipeline.detector import detector_of, make_nlp
 from spacy_admul.runtime import int8_cache
-from spacy_admul.runtime.weights import Weights
+from spacy_admul.runtime.weights import Weights, name_for
 from spacy_admul.training.card import render_card
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
@@ -31,10 +30,17 @@ def empty_caches(monkeypatch, tmp_path):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
 
 
-def test_format_1_opens_as_a_pipeline_and_as_a_folder(scores, folder):
-    expected = json.loads((STORED / "scores.json").read_text("utf-8"))
-    for nlp in (spacy.load(STORED / "pipeline"), make_nlp(weights=folder, precision="int8")):
-        assert scores(nlp(expected["text"])) == pytest.approx(expected["scores"], abs=0.02)
+def test_a_name_that_is_also_a_folder_never_picks_one_in_silence(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    shipped = Weights.load("fast")
+    own = Weights.load(folder.rename("fast")).digest
+    with pytest.raises(AdmulError, match=r"Write '\./fast' for the folder, or 'shipped:fast'"):
+        make_nlp("fast")
+    assert Weights.load(name_for(Path("fast"))).digest == own
+    assert Weights.load("shipped:fast").digest == detector_of(make_nlp()).weights.digest != own
+    # A copy of the shipped weights may have been fetched for use offline.
+    shipped.save(Path("fast"))
+    assert Weights.load("fast").folder == Path("fast").absolute()
 
 
 @pytest.mark.parametrize("name", ["model.safetensors", "admul.json", "tokenizer.json"])

@@ -35,7 +35,8 @@ workflows:
     [fetch, convert, fetch-text, gather, convert-auxiliary, experiments, measure-word-lists, page]
 
 # `workflow train` resumes an interrupted run, and ends with a calibrated pipeline.
-# A variable that holds a path stands in quotes, which keep its spaces and backslashes.
+# A variable that holds a path stands in quotes, which keep its spaces. Write it with forward
+# slashes, on Windows too: spaCy reads a backslash in a variable as an escape.
 commands:
   # With no outputs, the fetch steps always run: they verify the files that are there.
   - name: fetch

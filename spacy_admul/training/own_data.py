@@ -131,6 +131,10 @@ def _with_own_words(weights: Weights, train: Sequence[Sentence]) -> Weights:
     return replace(weights, lexicons=weights.lexicons | {DOMAIN.name: lexicon})
 
 
+def _in_config(path: Path) -> str:
+    return path.as_posix().replace("$", "$$")
+
+
 def _config(recipe: Recipe, work: Path, train: Sequence[Sentence]) -> Config:
     start = Weights.load(recipe.start).description if recipe.start else None
     lang = recipe.lang or (start.lang if start else "en")
@@ -148,9 +152,9 @@ def _config(recipe: Recipe, work: Path, train: Sequence[Sentence]) -> Config:
     # An adapter needs larger steps than a whole encoder.
     default_rate = 2e-4 if start and start.lora else 5e-5
     overrides = {
-        "paths.train": str(work / "train.spacy").replace("$", "$$"),
-        "paths.dev": str(work / "dev.spacy").replace("$", "$$"),
-        "paths.checkpoints": str(work / "checkpoints").replace("$", "$$"),
+        "paths.train": _in_config(work / "train.spacy"),
+        "paths.dev": _in_config(work / "dev.spacy"),
+        "paths.checkpoints": _in_config(work / "checkpoints"),
         "paths.senses": None,
         "corpora.train.sources.senses.share": 0,
         "system.seed": recipe.seed,

@@ -1,6 +1,7 @@
 """A study's texts and marks, as columns. corpus.js reads them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -8,8 +9,11 @@ import polars as pl
 
 from spacy_admul.analysis.corpus import Corpus
 from spacy_admul.analysis.counting import lemma_key
+from spacy_admul.analysis.grouping import GroupColumn
 from spacy_admul.analysis.study import Study
 from spacy_admul.analysis.summary import per_1000
+from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import keeping
 from spacy_admul.report.packs import Pack, label_packs, number_pack, text_pack
 
 SCORES = ("score", "novelty", "vividness")
@@ -24,13 +28,22 @@ def corpus_packs(study: Study, facets: Sequence[str]) -> Iterator[Pack]:
     yield from _mark_packs(corpus)
     yield from label_packs("text-id", corpus.texts["id"])
     yield from label_packs("text-lang", corpus.texts["lang"])
-    for number, cells in enumerate(corpus.meta.values()):
-        yield from label_packs(f"column-{number}", cells)
+    for number, (name, cells) in enumerate(corpus.meta.items()):
+        yield from label_packs(f"column-{number}", cells, _dates(study, name))
     for number, spec in enumerate(facets):
         yield from label_packs(f"facet-{number}", study.labels(spec))
     for number, topic in enumerate(["", *corpus.topics]):
         yield from _topic_packs(corpus, topic, f"topic-{number}")
     yield from _block_packs(corpus.texts["text"])
+
+
+def _dates(study: Study, column: str) -> pl.Series | None:
+    """If the trend follows this column, its dates, as finely as they can be read."""
+    if study.time is None or not GroupColumn(study.time).find([column]):
+        return None
+    with suppress(AdmulError), keeping():
+        return study.labels(study.time) + " " + study.labels(f"{column}:day")
+    return study.labels(study.time)
 
 
 def _mark_packs(corpus: Corpus) -> Iterator[Pack]:
@@ -46,7 +59,7 @@ def _mark_packs(corpus: Corpus) -> Iterator[Pack]:
     # 0 stands for a missing value.
     yield number_pack("mark-vivid", (marks["vivid"].cast(pl.Int8) + 1).fill_null(0))
     for name in SCORES:
-        steps = (marks[name].fill_nan(None).clip(0) * SCORE_STEPS).round().cast(pl.Int32)
+        steps = (marks[name].fill_nan(None).clip(0, 1) * SCORE_STEPS).round().cast(pl.Int32)
         yield number_pack(f"mark-{name}", (steps + 1).fill_null(0))
     yield from label_packs("mark-lemma", lemma_key(marks["lemma"]))
     yield from label_packs("mark-pos", marks["pos"])

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from spacy_admul.analysis.comparison import KINDS
+from spacy_admul.analysis.grouping import GroupColumn, folded
 from spacy_admul.analysis.study import Study
 from spacy_admul.analysis.writing import with_selection
 from spacy_admul.report.packs import Pack, json_pack
 
 # Every group brings a row for each domain, and a test for each word.
 MAX_GROUPS_BY_DOMAIN = 2000
-MAX_GROUPS_COMPARED_UNASKED = 50
+MAX_GROUPS_COMPARED_UNASKED = 20
 _MAX_TREND_LINES = 4
 
 
@@ -30,7 +31,8 @@ class Findings:
         self._lines = [
             spec
             for spec in self._groups[:1]
-            if spec != study.time and study.labels(spec).n_unique() <= _MAX_TREND_LINES
+            if _column(spec) != _column(study.time or "")
+            and study.labels(spec).n_unique() <= _MAX_TREND_LINES
         ]
         n_compared = study.labels(study.by[0]).n_unique() if study.by else 0
         self._compares = study.can_compare and (
@@ -77,3 +79,7 @@ class Findings:
             "columns": [column.to_list() for column in table],
         }
         return json_pack(name, content)
+
+
+def _column(spec: str) -> str:
+    return folded(GroupColumn(spec).name)

@@ -39,16 +39,18 @@ def number_pack(name: str, values: np.ndarray | pl.Series) -> Pack:
     return _pack(name, f"{array.dtype.name.capitalize()}Array", little_endian.tobytes())
 
 
-def label_packs(name: str, labels: pl.Series) -> Iterator[Pack]:
-    """The distinct labels, in order, and each row's place among them, by which the page sorts."""
+def label_packs(name: str, labels: pl.Series, dates: pl.Series | None = None) -> Iterator[Pack]:
+    """The distinct labels, in order, and each row's place among them, by which the page sorts.
+    `dates` are the labels written year first, if they are dates."""
     labels = labels.cast(pl.String).fill_null("")
-    ordered = _in_order(labels.unique())
+    rows = labels.to_frame("label").with_columns(date=dates)
+    ordered = _in_order(rows[labels.arg_unique()])
     yield json_pack(f"{name}-labels", ordered.to_list())
     yield number_pack(name, labels.cast(pl.Enum(ordered)).to_physical())
 
 
-def _in_order(labels: pl.Series) -> pl.Series:
-    """Numbers by value, and then words, with "part 9" before "part 10"."""
+def _in_order(rows: pl.DataFrame) -> pl.Series:
+    """Dates and numbers by value, and then words, with "part 9" before "part 10"."""
     label = pl.col("label")
     padded = (
         label.str.to_lowercase()
@@ -57,7 +59,9 @@ def _in_order(labels: pl.Series) -> pl.Series:
         .str.replace_all(f"0*([0-9]{{{_DIGITS},}})", "${1}")
     )
     number = label.cast(pl.Float64, strict=False).fill_nan(None)
-    return labels.to_frame("label").sort(number, padded, label, nulls_last=True).to_series()
+    return rows.sort(pl.col("date").cast(pl.String), number, padded, label, nulls_last=True)[
+        "label"
+    ]
 
 
 def _pack(name: str, kind: str, content: bytes) -> Pack:

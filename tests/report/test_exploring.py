@@ -100,6 +100,12 @@ def test_texts_sort_by_rate_or_any_column(report, posts):
     ]
 
 
+def test_dates_sort_as_dates(report, record):
+    dates = ["2/11/2020", "25/1/2021", "13/2/2020", "1/3/2021"]
+    report.open([record(date, "", date=date) for date in dates], "view=texts&sort=column.date")
+    assert report.texts("tbody th") == ["13/2/2020", "2/11/2020", "25/1/2021", "1/3/2021"]
+
+
 def test_the_keyboard_reaches_charts_lines_and_marks(report, posts):
     page = report.open(posts, by=["party"]).page
 

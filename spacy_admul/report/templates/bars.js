@@ -10,7 +10,7 @@ function barChart(rows, frame, names = []) {
   const left = labelWidth + 10;
   const valueWidth = widest(bars.map((bar) => rateText(bar.value))) + 14;
   const right = Math.max(left + (frame.labelLimit === Infinity ? 300 : MIN_PLOT_WIDTH), frame.width - valueWidth);
-  const ticks = ticksFor(0, greatest(bars.map((bar) => bar.high ?? bar.value)), right - left);
+  const ticks = ticksFor(0, reachOf(bars), right - left);
   const x = scale(ticks, left, right);
 
   let y = key.height + gap / 2;
@@ -21,12 +21,7 @@ function barChart(rows, frame, names = []) {
       bar,
       [0, y - pitch, right + valueWidth, pitch],
       shape("rect", { x: left, y: middle - height / 2, width: x(bar.value ?? 0) - left, height, fill }),
-      bar.low != null && shape("path", {
-        class: "interval",
-        d: `M${x(bar.low).toFixed(2)} ${middle - 3}v6m0-3H${x(bar.high).toFixed(2)}m0-3v6`,
-        stroke: INK,
-        fill: "none",
-      }),
+      interval(bar, ticks, (value) => [x(value), middle], INK),
       endLabel(rateText(bar.value), right + valueWidth - 2, middle),
     );
   };

@@ -34,16 +34,16 @@ async function differencesFigure() {
   const seriesOf = await loadSeries();
   const points = shown.map((row) => {
     const sign = pair && row.group === pair[0] ? -1 : 1;
-    const item = row.item || "all metaphors";
+    const item = named(row.item || "all metaphors");
     const interval = row.ci_low === null ? "" : ` (${row.ci_low} to ${row.ci_high})`;
     return {
-      label: pair ? item : [row.item, row.group].filter(Boolean).join(" · "),
+      label: pair ? item : [row.item, row.group].filter(Boolean).map(named).join(" · "),
       value: sign * row.log_ratio,
       low: row.ci_low === null ? null : sign * row.ci_low,
       high: row.ci_high === null ? null : sign * row.ci_high,
       q: qText(row.q),
       holds: holds(row),
-      series: seriesOf(row.group),
+      series: seriesOf(named(row.group)),
       href: rowLink(row, { ...(column && { [facetKey(column)]: row.group }), ...(row.item && { [kind]: row.item }) }),
       title: `${item}, ${row.group}: log ratio ${row.log_ratio}${interval}; ${whole(row.n)} in ${counted(row.n_words, "word")}, ` +
         `against ${whole(row.rest_n)} in ${whole(row.rest_n_words)}\n${row.example}`,
@@ -62,6 +62,6 @@ async function differencesFigure() {
     table,
     shown,
     more,
-    draw: (frame) => forest(points, frame, pair ?? ["less", "more"], Boolean(pair)),
+    draw: (frame) => forest(points, frame, pair?.map(named) ?? ["less", "more"], Boolean(pair)),
   });
 }

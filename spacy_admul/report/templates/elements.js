@@ -21,7 +21,9 @@ const separated = (items) => items.filter(Boolean).map((item, n) => (n ? [" · "
 
 const whole = new Intl.NumberFormat("en").format;
 const counted = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
-const named = (group) => group || "(blank)";
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g;
+// A user's label, for a chart or a caption, where only control characters can isolate it.
+const named = (name) => (name.match(RIGHT_TO_LEFT) ? `\u2068${name}\u2069` : name || "(blank)");
 const shortened = (text, length) =>
   text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]$/, "") + "…" : text;
 

@@ -8,7 +8,7 @@ function forest(rows, frame, sides, mirrored) {
   const qWidth = widest(rows.map((row) => row.q)) + 16;
   const right = Math.max(left + (frame.labelLimit === Infinity ? 300 : MIN_PLOT_WIDTH), frame.width - qWidth);
   const width = right + qWidth;
-  const reach = greatest(rows.flatMap((row) => [row.value, row.low, row.high].map(Math.abs)));
+  const reach = reachOf(rows, 0.5);
   const ticks = ticksFor(-reach, reach, right - left);
   const x = scale(ticks, left, right);
   const bottom = top + rows.length * pitch;
@@ -20,7 +20,7 @@ function forest(rows, frame, sides, mirrored) {
       row,
       [0, y - pitch / 2, width, pitch],
       endLabel(fitted(row.label, labelWidth), labelWidth, y),
-      row.low != null && rule(x(row.low), y, x(row.high), y, colour(row.series), { "stroke-width": 1.5 }),
+      interval(row, ticks, (value) => [x(value), y], fill),
       marker(x(row.value), y, row.series, !row.holds),
       endLabel(row.q, width - 2, y, { fill }),
     );

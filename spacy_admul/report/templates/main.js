@@ -50,7 +50,7 @@ async function drawTotals() {
   const { n_docs = 0, n_words = 0, n_metaphors = 0, per_1000 = null } = total ?? {};
   const counts = { all: "metaphors", content: "marked content words", vivid: "vivid metaphors" }[outline.methods.selection];
   const figures = [["texts", whole(n_docs)], ["words", whole(n_words)], [counts, whole(n_metaphors)], ["per 1,000 words", rateText(per_1000)]];
-  filled($("#totals"), {}, figures.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+  $("#totals").replaceChildren(...figures.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
 }
 
 // Back and Reload return to where the reader was. A new page starts at its top, or at its mark.
@@ -124,6 +124,9 @@ addEventListener("beforeunload", keepPlace);
 addEventListener("resize", () => matchMedia("print").matches || fitCharts());
 addEventListener("beforeprint", () => (fitCharts(PRINT_WIDTH), shownView.onprint?.(true)));
 addEventListener("afterprint", () => (fitCharts(), shownView.onprint?.(false)));
+// A copy that a browser saved has the last view in it.
+main.replaceChildren();
+$("#filters").replaceChildren();
 addFirstFilters();
 drawTotals();
 draw();

@@ -7,7 +7,6 @@ async function unpack(name) {
   const node = document.getElementById(`pack-${name}`);
   if (!node) throw new Error("Part of its data is missing. The file may have been cut short.");
   const letters = atob(node.textContent);
-  node.remove();
   const bytes = new Uint8Array(letters.length);
   for (let n = 0; n < bytes.length; n++) bytes[n] = letters.charCodeAt(n);
   const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));

@@ -5,7 +5,7 @@ const ENOUGH_UNITS = `${outline.minUnits} ${outline.methods.unit === "text" ? "t
 const INTERVALS = ` Lines are 95% intervals, which need ${ENOUGH_UNITS}.`;
 const findingCaption = () => selectionText(["about"]);
 const groupName = (row, specs = outline.groups) => specs.map((spec) => named(row[facetKey(spec)])).join(" · ");
-const topicName = (row) => row.about || "whole text";
+const topicName = (row) => named(row.about || "whole text");
 const byText = (specs) => (specs.length ? `, by ${specs.join(" and ")}` : "");
 
 async function rowsAbout(name, passes, topic = currentTopic()) {
@@ -98,7 +98,7 @@ async function textsFigure() {
   const rows = Array.from(textRows, (text) => new TextRate(text, words[text], counts[text], rate[text]));
   const keys = ["id", "n_words", "n_metaphors", "per_1000"];
   const table = { titles: keys, keys, rows };
-  return ratesFigure({ id: "rates", title: "Metaphors, by text", caption: findingCaption(), noun: "text", table, nameOf: (row) => row.id });
+  return ratesFigure({ id: "rates", title: "Metaphors, by text", caption: findingCaption(), noun: "text", table, nameOf: (row) => named(row.id) });
 }
 
 // There may be half a million of these, so a link is only made for those that are drawn.

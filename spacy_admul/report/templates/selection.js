@@ -65,7 +65,7 @@ function tally(rows, keys, nKeys) {
 function sortedUses(uses, by) {
   const isScore = SCORES.includes(by);
   const keys = isScore ? marks[by] : marks[by].codes;
-  const nKeys = isScore ? keys.reduce((most, key) => (key > most ? key : most), 0) + 1 : marks[by].labels.length;
+  const nKeys = isScore ? outline.scoreSteps + 2 : marks[by].labels.length;
   const next = tally(uses, keys, nKeys);
   for (let n = 0, position = 0; n < nKeys; n++) {
     const key = isScore ? nKeys - 1 - n : n;
@@ -77,7 +77,7 @@ function sortedUses(uses, by) {
 }
 
 // The one rate that the page works out: that of lines filtered here, which no table holds.
-const filteredRate = (nUses, nWords) => (nWords ? (1000 * nUses) / nWords : null);
+const filteredRate = (nUses, nWords) => (nWords ? Number(rateText((1000 * nUses) / nWords)) : null);
 
 function filterText(name) {
   const value = setting(name);

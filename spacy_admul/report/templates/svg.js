@@ -5,6 +5,7 @@ const N_SERIES = 4;
 const FONT = "Helvetica, Arial, sans-serif";
 const FONT_SIZE = 12;
 const MIN_PLOT_WIDTH = 90;
+const MAX_STRETCH = 2;
 const AXIS_HEIGHT = 38;
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -40,7 +41,7 @@ function fitted(text, limit) {
 const label = (text, x, y, attributes = {}) => shape("text", { x, y: y + 4, fill: INK, ...attributes }, text);
 const endLabel = (text, x, y, attributes) => label(text, x, y, { "text-anchor": "end", ...attributes });
 const middleLabel = (text, x, y, attributes) => label(text, x, y, { "text-anchor": "middle", ...attributes });
-const rule = (x1, y1, x2, y2, stroke = RULE, attributes = {}) => shape("line", { x1, y1, x2, y2, stroke, ...attributes });
+const rule = (x1, y1, x2, y2, stroke) => shape("line", { x1, y1, x2, y2, stroke });
 
 // A bar, cell or point that leads to its lines. `box` is what the pointer may hit.
 function linked({ href, title }, [x, y, width, height], ...children) {
@@ -54,6 +55,27 @@ function marker(x, y, series = 0, hollow = false) {
   const outlines = [null, "m-3.5-3.5h7v7h-7z", "m0-4.5 4.5 8h-9z", "m0-5 4.5 5-4.5 5-4.5-5z"];
   if (!series) return shape("circle", { cx: x, cy: y, r: 3.8, ...paint });
   return shape("path", { d: `M${x.toFixed(2)} ${y.toFixed(2)}${outlines[series]}`, ...paint });
+}
+
+// An axis covers the intervals, unless a very wide one would flatten every estimate.
+const reachOf = (items, least = 0) =>
+  Math.max(least, Math.min(
+    greatest(items.flatMap((item) => [item.value, item.low, item.high].map(Math.abs))),
+    MAX_STRETCH * greatest(items.map((item) => Math.abs(item.value))),
+  ));
+
+// An end that is off the scale is an arrow. `place` gives a value's [x, y].
+function interval({ low, high }, ticks, place, stroke) {
+  if (low == null || high == null) return null;
+  const ends = [Math.min(low, high), Math.max(low, high)];
+  const drawn = [Math.max(ends[0], ticks[0]), Math.min(ends[1], ticks.at(-1))];
+  const points = drawn.map((value) => place(value).map((n) => Number(n.toFixed(2))));
+  const isUpright = place(ticks[0])[0] === place(ticks.at(-1))[0];
+  const cap = (end) => {
+    const back = drawn[end] === ends[end] ? 0 : end ? -5 : 5;
+    return `M${points[end]}` + (isUpright ? `m-3 ${-back}l3 ${back} 3 ${-back}` : `m${back} -3l${-back} 3 ${back} 3`);
+  };
+  return shape("path", { class: "interval", d: `M${points[0]}L${points[1]}${cap(0)}${cap(1)}`, stroke, fill: "none" });
 }
 
 // Round numbers that cover `low` to `high`, for an axis of `length` pixels.

@@ -8,10 +8,11 @@ function excerptOf(text, { passes, firstHit }) {
   const use = hasFilter(["about", ...MARK_FILTERS]) ? passes.subarray(first, end).indexOf(1) : -1;
   const at = use >= 0 ? marks.start[first + use] : Math.max(0, firstHit?.[text] ?? 0);
   const from = at > EXCERPT_LENGTH / 2 && texts.length[text] > EXCERPT_LENGTH ? boundaryAfter(text, at - 80, 40) : 0;
-  const to = boundaryAfter(text, from + EXCERPT_LENGTH, 40);
+  const stop = boundaryAfter(text, from + EXCERPT_LENGTH, 40);
+  const to = from + [...cut(text, from, stop).trimEnd()].length;
   const body = marked(text, from, to, (mark, word) => (passes[mark] ? highlight(mark, word) : word));
   const attributes = { class: "sentence", dir: direction(cut(text, from, to)), lang: texts.lang.at(text) || null };
-  return { at: at || null, node: element("p", attributes, from > 0 && "…", body, to < texts.length[text] && "…") };
+  return { at: at || null, node: element("p", attributes, from > 0 && "…", body, stop < texts.length[text] && "…") };
 }
 
 function sortHeading({ key, title, isNumber }) {

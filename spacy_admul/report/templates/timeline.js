@@ -11,7 +11,7 @@ function timeline(lines, frame, names) {
   const points = lines.flat();
   const top = key.height + 26;
   const bottom = top + Math.min(330, 0.6 * frame.width);
-  const ticks = ticksFor(0, greatest(points.map((point) => point.high ?? point.value)), bottom - top);
+  const ticks = ticksFor(0, reachOf(points), bottom - top);
   const y = scale(ticks, bottom, top);
   const left = widest(ticks.map(String)) + 8;
   const periods = [...new Set(points.map((point) => point.period))].sort((a, b) => timeOf(a) - timeOf(b));
@@ -36,7 +36,7 @@ function timeline(lines, frame, names) {
     const drawPoint = (point) => linked(
       point,
       [at(point) - 8, y(point.value) - 8, 16, 16],
-      point.low != null && rule(at(point), y(point.low), at(point), y(point.high), stroke, { class: "interval" }),
+      interval(point, ticks, (value) => [at(point), y(value)], stroke),
       marker(at(point), y(point.value), series, point.low == null),
     );
     const path = shape("path", { d: d.join(""), fill: "none", stroke, "stroke-width": 1.75 });

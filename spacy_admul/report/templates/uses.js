@@ -2,7 +2,6 @@
 
 const LINE_REACH = 62;
 const MAX_COLUMNS_IN_A_LINE = 6;
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g;
 const SHADING = SCORES.find((name) => name !== "score");
 
 // By most of its letters: a browser goes by the first, which is often that of a name or "RT".

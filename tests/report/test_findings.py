@@ -113,6 +113,24 @@ def test_the_saved_concordance_is_the_table(report, speeches, record, written):
     assert saved[-1][0] == "'=1+1"
 
 
+def test_the_saved_concordance_serves_as_corrections(report, posts, tmp_path):
+    header, *rows = report.open(posts, "view=concordance&domain=FIRE").csv("#concordance")
+    added = dict.fromkeys(header, "") | {"id": "c", "start": 4, "end": 7, "word": "bus"}
+    with (tmp_path / "edited.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([[*header, "keep"], [*rows[0], 0], [*added.values(), 1]])
+    report.open(posts, "view=concordance", corrections=tmp_path / "edited.csv")
+    assert report.texts(".use mark") == ["soared", "in", "soar", "bus"]
+    assert report.texts(".source")[-1].endswith("added by a correction")
+
+
+def test_a_very_wide_interval_leaves_the_scale(report, record):
+    texts = ["It soared. " * 40 + "Yes. " * 40, *["It soared. " + "Yes. " * 400] * 4]
+    report.open([record(str(n), text, k="a") for n, text in enumerate(texts)], by=["k"])
+    rates = report.study.summary().row(0, named=True)
+    ticks = [float(text) for text in report.texts("#rates svg > text") if text[0].isdigit()]
+    assert rates["per_1000"] < max(ticks) < rates["ci_high"]
+
+
 @pytest.mark.parametrize("section", ["#domains", "#differences", "#trend", "#rates"])
 def test_a_saved_chart_stands_alone(report, speeches, section):
     name = "The party of a name that is much too long for the room beside a bar\x01"

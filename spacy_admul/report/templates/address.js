@@ -22,12 +22,19 @@ function link(changes, from = address()) {
 
 // Another view, under the same filters.
 const viewLink = (view, changes = {}) =>
-  link({ view, ...changes }, [...address()].filter(([name]) => FILTERS.includes(name)));
+  link(
+    { view, ...changes },
+    [...address()].filter(([name]) => FILTERS.includes(name)),
+  );
 
 // The lines behind a row of one of the study's tables.
 function rowLink(row, filters = {}) {
   const groups = Object.entries(row).filter(([key]) => key.startsWith("by."));
-  const own = { about: row.about || null, ...Object.fromEntries(groups), domain: row.metaphor_domain || null };
+  const own = {
+    about: row.about || null,
+    ...Object.fromEntries(groups),
+    domain: row.metaphor_domain || null,
+  };
   return link({ view: "concordance", ...own, ...filters }, []);
 }
 

@@ -4,8 +4,19 @@ const PAGE_SIZES = [50, 200, 1000];
 const drawings = new WeakMap();
 
 function card({ id, title, caption, tools = [], wide = false }, ...body) {
-  const heading = element("div", { class: "heading" }, element("h2", {}, title), element("div", { class: "tools" }, tools));
-  return element("section", { id, class: wide ? "wide" : null }, heading, body, caption && element("p", { class: "caption" }, caption));
+  const heading = element(
+    "div",
+    { class: "heading" },
+    element("h2", {}, title),
+    element("div", { class: "tools" }, tools),
+  );
+  return element(
+    "section",
+    { id, class: wide ? "wide" : null },
+    heading,
+    body,
+    caption && element("p", { class: "caption" }, caption),
+  );
 }
 
 const csvButton = (save) => button("CSV", save, { title: "Save every row as CSV" });
@@ -17,13 +28,21 @@ function figure({ id, title, caption, choices = [], wide, table, shown, draw, le
   const cellsOf = (row) => table.keys.map((key) => row[key]);
   const tools = [
     choices,
-    button("SVG", () => saveSvg(title, [lead, caption].filter(Boolean).join(" "), draw), { title: "Save the chart as SVG" }),
+    button("SVG", () => saveSvg(title, [lead, caption].filter(Boolean).join(" "), draw), {
+      title: "Save the chart as SVG",
+    }),
     csvButton(() => saveCsv(title, table.titles, table.rows, cellsOf)),
   ];
   const figures = element("details", {}, element("summary", {}, "Table"));
-  figures.addEventListener("toggle", () => figures.append(grid(table.titles, shown.map(cellsOf))), { once: true });
+  figures.addEventListener("toggle", () => figures.append(grid(table.titles, shown.map(cellsOf))), {
+    once: true,
+  });
   const foot = element("div", { class: "foot" }, more, figures);
-  const section = card({ id, title, caption, tools, wide }, lead && element("p", { class: "lead" }, lead), chart);
+  const section = card(
+    { id, title, caption, tools, wide },
+    lead && element("p", { class: "lead" }, lead),
+    chart,
+  );
   return filled(section, {}, [foot]);
 }
 
@@ -40,8 +59,13 @@ function fitCharts(width) {
 const scrolling = (table) => element("div", { class: "scrolling" }, table);
 
 function grid(titles, rows) {
-  const cell = (value) => element("td", typeof value === "number" ? { class: "number" } : { dir: "auto" }, value);
-  const head = element("tr", {}, titles.map((title) => element("th", { scope: "col" }, title)));
+  const cell = (value) =>
+    element("td", typeof value === "number" ? { class: "number" } : { dir: "auto" }, value);
+  const head = element(
+    "tr",
+    {},
+    titles.map((title) => element("th", { scope: "col" }, title)),
+  );
   const body = rows.map((cells) => element("tr", {}, cells.map(cell)));
   return scrolling(element("table", {}, element("thead", {}, head), element("tbody", {}, body)));
 }
@@ -52,7 +76,9 @@ const chosen = (name, options) => (options.find(([value]) => value === setting(n
 function choice(name, title, options) {
   const onchange = (event) => go(link({ [name]: event.target.value || null, page: null }));
   const value = chosen(name, options);
-  const items = options.map(([each, text]) => element("option", { value: each, selected: each === value }, text));
+  const items = options.map(([each, text]) =>
+    element("option", { value: each, selected: each === value }, text),
+  );
   return element("select", { id: `choice-${name}`, "aria-label": title, title, onchange }, items);
 }
 
@@ -60,7 +86,11 @@ function choice(name, title, options) {
 function firstOf(items, name, noun, usual) {
   const shown = items.slice(0, numberSetting(name, usual));
   if (shown.length === items.length) return { shown, says: "" };
-  const more = element("a", { id: `more-${name}`, href: link({ [name]: 4 * shown.length }) }, `More ${noun}s`);
+  const more = element(
+    "a",
+    { id: `more-${name}`, href: link({ [name]: 4 * shown.length }) },
+    `More ${noun}s`,
+  );
   return { shown, more, says: ` The first ${whole(shown.length)} of ${counted(items.length, noun)}.` };
 }
 
@@ -69,7 +99,10 @@ function pager(page, nPages, text, changes = {}) {
     to >= 1 && to <= nPages && to !== page
       ? element("a", { href: link({ ...changes, page: to }) }, name)
       : element("span", { class: "off" }, name);
-  const [before, after] = [[step("First", 1), step("Previous", page - 1)], [step("Next", page + 1), step("Last", nPages)]];
+  const [before, after] = [
+    [step("First", 1), step("Previous", page - 1)],
+    [step("Next", page + 1), step("Last", nPages)],
+  ];
   return nPages > 1 && element("p", { class: "pager" }, before, element("b", {}, text), after);
 }
 

@@ -14,7 +14,11 @@ async function concordanceView() {
   const { shown, sizeChoice, foot } = pageOf(uses);
   await loadTextsOf(shown);
   const title = counted(uses.length, "use");
-  const tools = [choice("sort", "Order", USE_ORDERS), sizeChoice, csvButton(() => saveUses("concordance", uses))];
+  const tools = [
+    choice("sort", "Order", USE_ORDERS),
+    sizeChoice,
+    csvButton(() => saveUses("concordance", uses)),
+  ];
   const lines = shown.map((mark) => useItem(mark, SCORES.includes(by) ? by : undefined));
   const section = card(
     { id: "concordance", title, tools, wide: true },

@@ -9,7 +9,17 @@ const loadCorpus = once(async () => {
   const topic = (_, n) => unpackAll(`topic-${n}`, ["inside", "words", "rate"]);
   Object.assign(
     marks,
-    await unpackAll("mark", ["text", "start", "length", "before", "after", "vivid", "score", "novelty", "vividness"]),
+    await unpackAll("mark", [
+      "text",
+      "start",
+      "length",
+      "before",
+      "after",
+      "vivid",
+      "score",
+      "novelty",
+      "vividness",
+    ]),
     await unpackAll("mark", ["lemma", "pos", "domain"], unpackLabels),
     { further: await each("further", outline.further) },
   );
@@ -35,7 +45,7 @@ const facetColumn = (spec) => texts.facets[outline.facets.indexOf(spec)];
 
 function countBelow(sorted, value) {
   let low = 0;
-  for (let high = sorted.length; low < high; ) {
+  for (let high = sorted.length; low < high;) {
     const middle = (low + high) >>> 1;
     if (sorted[middle] < value) low = middle + 1;
     else high = middle;
@@ -56,7 +66,8 @@ const loadBlock = once(async (number) => {
   });
 });
 
-const loadTexts = (rows) => Promise.all([...new Set(Array.from(rows, (text) => texts.block[text]))].map(loadBlock));
+const loadTexts = (rows) =>
+  Promise.all([...new Set(Array.from(rows, (text) => texts.block[text]))].map(loadBlock));
 const loadTextsOf = (uses) => loadTexts(Array.from(uses, (mark) => marks.text[mark]));
 const loadEveryText = () => Promise.all(range(texts.firstOfBlock.length - 1).map(loadBlock));
 
@@ -72,8 +83,12 @@ const wordOf = (mark) => cut(marks.text[mark], marks.start[mark], endOf(mark));
 // The sentence on each side. Where it goes on beyond `reach`, an ellipsis says so.
 function contextOf(mark, reach) {
   const [text, start, end] = [marks.text[mark], marks.start[mark], endOf(mark)];
-  const left = cut(text, start - Math.min(reach, marks.before[mark]), start).replace(/\s+/g, " ").trimStart();
-  const right = cut(text, end, end + Math.min(reach, marks.after[mark])).replace(/\s+/g, " ").trimEnd();
+  const left = cut(text, start - Math.min(reach, marks.before[mark]), start)
+    .replace(/\s+/g, " ")
+    .trimStart();
+  const right = cut(text, end, end + Math.min(reach, marks.after[mark]))
+    .replace(/\s+/g, " ")
+    .trimEnd();
   return [
     marks.before[mark] > reach ? left.replace(/^\S{0,30}/u, "…") : left,
     marks.after[mark] > reach ? right.replace(/\S{0,30}$/u, "…") : right,

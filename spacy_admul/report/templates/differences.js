@@ -1,14 +1,19 @@
 // The finding that draws the study's comparison.
 
 const SIGNIFICANT = 0.05;
-const KINDS = [["domain", "Domains"], ["lemma", "Words"], ["all", "All metaphors"]].slice(outline.hasDomains ? 0 : 1);
+const KINDS = [
+  ["domain", "Domains"],
+  ["lemma", "Words"],
+  ["all", "All metaphors"],
+].slice(outline.hasDomains ? 0 : 1);
 
 const holds = (row) => row.q !== null && row.q < SIGNIFICANT;
 const qText = (q) => (q === null ? "not tested" : q < 0.001 ? "<0.001" : q.toFixed(3));
 
 function verdict(rows) {
   const [nTested, nHolding] = [rows.filter((row) => row.q !== null).length, rows.filter(holds).length];
-  if (!nTested) return "There are too few units to test, so nothing can be shown. These are only the largest differences.";
+  if (!nTested)
+    return "There are too few units to test, so nothing can be shown. These are only the largest differences.";
   if (!nHolding) return `Nothing has q under ${SIGNIFICANT}, of ${counted(nTested, "difference")} tested.`;
   return `${whole(nHolding)} of ${counted(nTested, "difference")} tested ${nHolding === 1 ? "has" : "have"} q under ${SIGNIFICANT}.`;
 }
@@ -17,10 +22,19 @@ async function differencesFigure() {
   const [column, ...strata] = outline.by;
   const title = `What differs${column ? `, by ${column}` : " in a topic"}`;
   if (!outline.compared) {
-    return card({ id: "differences", title }, note("There are too many groups to compare unasked. Add --compare FILE, and they are compared here too."));
+    return card(
+      { id: "differences", title },
+      note(
+        "There are too many groups to compare unasked. Add --compare FILE, and they are compared here too.",
+      ),
+    );
   }
   const kind = chosen("kind", KINDS);
-  const table = await rowsAbout(`differences-${kind}`, () => true, column || currentTopic() ? undefined : null);
+  const table = await rowsAbout(
+    `differences-${kind}`,
+    () => true,
+    column || currentTopic() ? undefined : null,
+  );
   const { rows: totals } = await rowsAbout("differences-all", () => true);
   const pair = column && totals.length === 2 ? totals.map((row) => row.group).sort() : null;
   // Two groups make one test, which is shown for the group with the higher rate.
@@ -28,7 +42,11 @@ async function differencesFigure() {
   const ranked = table.rows.filter((row) => row.log_ratio !== null).sort((a, b) => (a.q ?? 2) - (b.q ?? 2));
   const rows = pair ? Array.from(grouped(ranked, (row) => row.item).values(), higher) : ranked;
   const choices = choice("kind", "What is compared", KINDS);
-  if (!rows.length) return card({ id: "differences", title, tools: choices, caption: findingCaption() }, note("There is nothing to compare."));
+  if (!rows.length)
+    return card(
+      { id: "differences", title, tools: choices, caption: findingCaption() },
+      note("There is nothing to compare."),
+    );
 
   const { shown, says, more } = firstOf(rows, "differences", "row", 12);
   const seriesOf = await loadSeries();
@@ -44,8 +62,12 @@ async function differencesFigure() {
       q: qText(row.q),
       holds: holds(row),
       series: seriesOf(named(row.group)),
-      href: rowLink(row, { ...(column && { [facetKey(column)]: row.group }), ...(row.item && { [kind]: row.item }) }),
-      title: `${item}, ${row.group}: log ratio ${row.log_ratio}${interval}; ${whole(row.n)} in ${counted(row.n_words, "word")}, ` +
+      href: rowLink(row, {
+        ...(column && { [facetKey(column)]: row.group }),
+        ...(row.item && { [kind]: row.item }),
+      }),
+      title:
+        `${item}, ${row.group}: log ratio ${row.log_ratio}${interval}; ${whole(row.n)} in ${counted(row.n_words, "word")}, ` +
         `against ${whole(row.rest_n)} in ${whole(row.rest_n_words)}\n${row.example}`,
     };
   });
@@ -56,7 +78,8 @@ async function differencesFigure() {
     id: "differences",
     title,
     lead: verdict(rows),
-    caption: `${findingCaption()} ${against} Lines are 95% intervals. A point is filled where q, which allows for the ` +
+    caption:
+      `${findingCaption()} ${against} Lines are 95% intervals. A point is filled where q, which allows for the ` +
       `number of tests, is under ${SIGNIFICANT}.${says}`,
     choices,
     table,

@@ -14,7 +14,8 @@ function filled(node, attributes, children) {
 
 const element = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
 const note = (...children) => element("p", { class: "note" }, children);
-const button = (label, onclick, attributes) => element("button", { type: "button", onclick, ...attributes }, label);
+const button = (label, onclick, attributes) =>
+  element("button", { type: "button", onclick, ...attributes }, label);
 // A user's value keeps its own direction, and leaves its neighbours in theirs.
 const isolated = (text) => element("bdi", {}, text);
 const separated = (items) => items.filter(Boolean).map((item, n) => (n ? [" · ", item] : item));

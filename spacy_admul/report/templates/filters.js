@@ -11,7 +11,10 @@ const refiltered = (changes) => link(isList() ? { ...changes, page: null } : cha
 
 function setFilter(name, value, isContinuous) {
   const staysInView = isList() || name === "about" || setting("view") === "text";
-  go(staysInView ? refiltered({ [name]: value }) : viewLink("concordance", { [name]: value }), isContinuous && name);
+  go(
+    staysInView ? refiltered({ [name]: value }) : viewLink("concordance", { [name]: value }),
+    isContinuous && name,
+  );
 }
 
 // For typing and sliding. Browsers stop a page that changes its address too often.
@@ -25,19 +28,31 @@ function setFilterSoon(name, value) {
     [waitingFilter, lastFiltered] = [null, performance.now()];
     setFilter(name, value, true);
   };
-  waitingFilter = { name, apply, timer: setTimeout(apply, lastFiltered + FILTER_INTERVAL - performance.now()) };
+  waitingFilter = {
+    name,
+    apply,
+    timer: setTimeout(apply, lastFiltered + FILTER_INTERVAL - performance.now()),
+  };
 }
 
 // `show` puts a setting into the control.
 function addControl(name, title, input, show, className = "for-lists") {
   controls.set(name, show);
-  $("#chips").before(element("label", { class: className }, element("span", {}, title), filled(input, { name }, [])));
+  $("#chips").before(
+    element("label", { class: className }, element("span", {}, title), filled(input, { name }, [])),
+  );
 }
 
 function addMenu(name, title, options, className, any = "All") {
   if (options.length > MAX_OPTIONS) return;
-  const items = [[ANY, any], ...options].map(([value, text]) => element("option", { value }, shortened(text, 60)));
-  const menu = element("select", { onchange: () => setFilter(name, menu.value === ANY ? null : menu.value) }, items);
+  const items = [[ANY, any], ...options].map(([value, text]) =>
+    element("option", { value }, shortened(text, 60)),
+  );
+  const menu = element(
+    "select",
+    { onchange: () => setFilter(name, menu.value === ANY ? null : menu.value) },
+    items,
+  );
   addControl(name, title, menu, (value) => (menu.value = value ?? ANY), className);
 }
 
@@ -62,7 +77,13 @@ function addFirstFilters() {
     oninput: () => setFilterSoon("q", box.value || null),
     onfocus: () => loadCorpus().then(loadEveryText),
   });
-  addControl("q", "Search", box, (value) => box.value === (value ?? "") || (box.value = value ?? ""), "search");
+  addControl(
+    "q",
+    "Search",
+    box,
+    (value) => box.value === (value ?? "") || (box.value = value ?? ""),
+    "search",
+  );
   const pairs = outline.topics.map((topic) => [topic, topic]);
   if (pairs.length) addMenu("about", "Topic", pairs, null, "Whole text");
 }
@@ -70,9 +91,14 @@ function addFirstFilters() {
 // These need the corpus.
 const addOtherFilters = once(() => {
   const pairs = (labels) => labels.map((text) => [text, named(text)]);
-  for (const spec of outline.facets) addMenu(facetKey(spec), facetName(spec), pairs(facetColumn(spec).labels));
+  for (const spec of outline.facets)
+    addMenu(facetKey(spec), facetName(spec), pairs(facetColumn(spec).labels));
   if (outline.hasDomains) addMenu("domain", "Domain", pairs(marks.domain.labels.filter(Boolean)));
-  addMenu("pos", "Word class", Object.entries(WORD_CLASSES).map(([value, [text]]) => [value, text]));
+  addMenu(
+    "pos",
+    "Word class",
+    Object.entries(WORD_CLASSES).map(([value, [text]]) => [value, text]),
+  );
   if (outline.someNotVivid) addMenu("vivid", "Marks", [["1", "Vivid only"]]);
   SCORES.forEach(addSlider);
 });
@@ -83,8 +109,14 @@ function showFilters() {
   $("#filters").classList.toggle("listing", isList());
   const active = isList() || setting("view") === "text" ? activeFilters() : [];
   const chip = (name) =>
-    element("a", { class: "chip", href: refiltered({ [name]: null }), title: "Remove this filter" }, isolated(filterText(name)), " ×");
+    element(
+      "a",
+      { class: "chip", href: refiltered({ [name]: null }), title: "Remove this filter" },
+      isolated(filterText(name)),
+      " ×",
+    );
   const cleared = Object.fromEntries(FILTERS.map((name) => [name, null]));
   $("#chips").replaceChildren(...active.map(chip));
-  if (active.length) $("#chips").append(element("a", { id: "clear", href: refiltered(cleared) }, "Clear filters"));
+  if (active.length)
+    $("#chips").append(element("a", { id: "clear", href: refiltered(cleared) }, "Clear filters"));
 }

@@ -4,7 +4,12 @@ const N_EXAMPLES = 6;
 const RANKINGS = { vividness: "Most vivid uses", novelty: "Most novel uses", score: "Surest marks" };
 
 const topicOnly = (more) => new URLSearchParams({ about: currentTopic(), ...more });
-const onward = (text, changes) => element("div", { class: "foot" }, element("a", { href: rowLink({ about: currentTopic() }, changes) }, text));
+const onward = (text, changes) =>
+  element(
+    "div",
+    { class: "foot" },
+    element("a", { href: rowLink({ about: currentTopic() }, changes) }, text),
+  );
 
 async function vividUses() {
   const [by] = SCORES;
@@ -15,8 +20,17 @@ async function vividUses() {
   }
   await loadTextsOf(firstUses.values());
   const [title, caption] = [RANKINGS[by], `${findingCaption()} One use of each word.`];
-  const list = ranked.length ? element("ol", {}, Array.from(firstUses.values(), (mark) => useItem(mark))) : note("Nothing to show.");
-  const section = card({ id: "vivid", title, caption, tools: csvButton(() => saveUses(title, ranked)) }, list);
+  const list = ranked.length
+    ? element(
+        "ol",
+        {},
+        Array.from(firstUses.values(), (mark) => useItem(mark)),
+      )
+    : note("Nothing to show.");
+  const section = card(
+    { id: "vivid", title, caption, tools: csvButton(() => saveUses(title, ranked)) },
+    list,
+  );
   return filled(section, {}, [onward(`All uses, by ${by}`, { sort: by })]);
 }
 
@@ -27,7 +41,10 @@ async function frequentWords() {
   const [title, caption] = ["Most frequent words", `${findingCaption()} Content words only.`];
   const linkOf = (lemma) => rowLink({ about: currentTopic() }, { lemma, pos: "content" });
   const list = shown.length ? wordList(shown, linkOf) : note("Nothing to show.");
-  const section = card({ id: "frequent", title, caption, tools: csvButton(() => saveWords(title, words)) }, list);
+  const section = card(
+    { id: "frequent", title, caption, tools: csvButton(() => saveWords(title, words)) },
+    list,
+  );
   return filled(section, {}, [onward("All words", { view: "frequencies" })]);
 }
 

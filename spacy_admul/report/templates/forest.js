@@ -3,7 +3,10 @@
 
 function forest(rows, frame, sides, mirrored) {
   const [pitch, top] = [24, 22];
-  const labelWidth = widest(rows.map((row) => row.label), 1.2 * frame.labelLimit);
+  const labelWidth = widest(
+    rows.map((row) => row.label),
+    1.2 * frame.labelLimit,
+  );
   const left = labelWidth + 16;
   const qWidth = widest(rows.map((row) => row.q)) + 16;
   const right = Math.max(left + (frame.labelLimit === Infinity ? 300 : MIN_PLOT_WIDTH), frame.width - qWidth);

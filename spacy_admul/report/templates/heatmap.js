@@ -3,7 +3,10 @@
 
 function heatmap(columns, rows, frame) {
   const pitch = 23;
-  const labelWidth = widest(rows.map((row) => row.label), frame.labelLimit);
+  const labelWidth = widest(
+    rows.map((row) => row.label),
+    frame.labelLimit,
+  );
   const left = labelWidth + 10;
   const figures = widest(rows.flatMap((row) => row.cells.map((cell) => rateText(cell.value)))) + 10;
   const headings = columns.map((name) => fitted(name, frame.labelLimit));
@@ -16,7 +19,9 @@ function heatmap(columns, rows, frame) {
 
   const drawHeading = (text, column) => {
     const [x, y] = [left + (column + 0.5) * step, top - 11];
-    return isLevel ? middleLabel(text, x, y) : label(text, 0, 0, { transform: `translate(${x} ${y + 3}) rotate(-40)` });
+    return isLevel
+      ? middleLabel(text, x, y)
+      : label(text, 0, 0, { transform: `translate(${x} ${y + 3}) rotate(-40)` });
   };
   const drawRow = (row, n) => {
     const y = top + n * pitch;

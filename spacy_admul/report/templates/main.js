@@ -1,8 +1,12 @@
 // Draws the view that the address names, and keeps the reader's place in the history.
 
 const VIEWS = new Map([
-  ["findings", findingsView], ["concordance", concordanceView], ["frequencies", frequenciesView],
-  ["texts", textsView], ["methods", methodsView], ["text", readerView],
+  ["findings", findingsView],
+  ["concordance", concordanceView],
+  ["frequencies", frequenciesView],
+  ["texts", textsView],
+  ["methods", methodsView],
+  ["text", readerView],
 ]);
 const PATIENCE = 150;
 const PRINT_WIDTH = 660;
@@ -40,7 +44,11 @@ function drawTabs() {
   const tab = (name) => {
     const hasFilters = name !== "findings" && name !== "methods";
     const href = hasFilters ? viewLink(name) : link({ view: name, about: currentTopic() || null }, []);
-    return element("a", { id: `tab-${name}`, href, "aria-current": name === current && "page" }, capitalised(name));
+    return element(
+      "a",
+      { id: `tab-${name}`, href, "aria-current": name === current && "page" },
+      capitalised(name),
+    );
   };
   $("nav").replaceChildren(...[...VIEWS.keys()].slice(0, -1).map(tab));
 }
@@ -48,9 +56,18 @@ function drawTabs() {
 async function drawTotals() {
   const [total] = (await rowsAbout("overall", (row) => !row.metaphor_domain, "")).rows;
   const { n_docs = 0, n_words = 0, n_metaphors = 0, per_1000 = null } = total ?? {};
-  const counts = { all: "metaphors", content: "marked content words", vivid: "vivid metaphors" }[outline.methods.selection];
-  const figures = [["texts", whole(n_docs)], ["words", whole(n_words)], [counts, whole(n_metaphors)], ["per 1,000 words", rateText(per_1000)]];
-  $("#totals").replaceChildren(...figures.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+  const counts = { all: "metaphors", content: "marked content words", vivid: "vivid metaphors" }[
+    outline.methods.selection
+  ];
+  const figures = [
+    ["texts", whole(n_docs)],
+    ["words", whole(n_words)],
+    [counts, whole(n_metaphors)],
+    ["per 1,000 words", rateText(per_1000)],
+  ];
+  $("#totals").replaceChildren(
+    ...figures.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))),
+  );
 }
 
 // Back and Reload return to where the reader was. A new page starts at its top, or at its mark.
@@ -58,9 +75,12 @@ function restorePlace(view, before) {
   const isNew = view.page !== before.page;
   const isFiltering = $("#filters").contains(document.activeElement);
   const target = (isNew || history.state) && view.findPlace?.();
-  const leftBy = history.state?.href && main.querySelector(`a[href="${CSS.escape(history.state.href)}"]:not([tabindex])`);
-  const sameControl = (!isNew || before.focusedId?.startsWith("tab-")) && document.getElementById(before.focusedId);
-  if (!isFiltering) (target || leftBy || sameControl || (before.page && main) || null)?.focus({ preventScroll: true });
+  const leftBy =
+    history.state?.href && main.querySelector(`a[href="${CSS.escape(history.state.href)}"]:not([tabindex])`);
+  const sameControl =
+    (!isNew || before.focusedId?.startsWith("tab-")) && document.getElementById(before.focusedId);
+  if (!isFiltering)
+    (target || leftBy || sameControl || (before.page && main) || null)?.focus({ preventScroll: true });
   if (target && !history.state) target.scrollIntoView({ block: "center" });
   else scrollTo(0, history.state?.y ?? (isNew ? 0 : before.y));
 }

@@ -12,7 +12,10 @@ async function methodsView() {
   ];
   const sections = [
     card({ id: "methods", title: "Methods", tools: save }, paragraph),
-    card({ title: "What the figures don't show" }, limits.map((text) => element("p", { class: "prose" }, text))),
+    card(
+      { title: "What the figures don't show" },
+      limits.map((text) => element("p", { class: "prose" }, text)),
+    ),
   ];
   return { title: "Methods", sections };
 }

@@ -23,7 +23,9 @@ async function unpackLabels(name) {
 }
 
 async function unpackAll(prefix, names, open = unpack) {
-  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await open(`${prefix}-${name}`)])));
+  return Object.fromEntries(
+    await Promise.all(names.map(async (name) => [name, await open(`${prefix}-${name}`)])),
+  );
 }
 
 // One of the study's tables. A row's keys are fixed, where the titles depend on the user's columns.

@@ -3,7 +3,8 @@
 const PART_LENGTH = 60_000;
 
 const marksFrom = (text, at) =>
-  texts.firstMark[text] + countBelow(marks.start.subarray(texts.firstMark[text], texts.firstMark[text + 1]), at);
+  texts.firstMark[text] +
+  countBelow(marks.start.subarray(texts.firstMark[text], texts.firstMark[text + 1]), at);
 
 // A place to cut, within `reach` of `at`: after a paragraph, else a sentence, else a space. Never in a mark.
 function boundaryAfter(text, at, reach) {
@@ -24,7 +25,9 @@ function marked(text, from, to, drawMark) {
     found.push(null, mark);
     position = endOf(mark);
   }
-  return withHits([...parts, cut(text, position, to)]).map((nodes, n) => (n % 2 ? drawMark(found[n], nodes) : nodes));
+  return withHits([...parts, cut(text, position, to)]).map((nodes, n) =>
+    n % 2 ? drawMark(found[n], nodes) : nodes,
+  );
 }
 
 // Each line has its own direction. One that ends a sentence ends a paragraph; others were only wrapped.
@@ -34,7 +37,14 @@ function paragraphs(text, from, to, drawMark) {
     const [first, end] = [start, start + [...line].length];
     start = end + gap.length;
     const isWrapped = /^\r?\n$/.test(gap) && /[\p{L},;-]\s*$/u.test(line.slice(-8));
-    return all && element("p", { dir: direction(line), class: isWrapped && "wrapped", "data-start": first }, marked(text, first, end, drawMark));
+    return (
+      all &&
+      element(
+        "p",
+        { dir: direction(line), class: isWrapped && "wrapped", "data-start": first },
+        marked(text, first, end, drawMark),
+      )
+    );
   });
 }
 
@@ -48,14 +58,18 @@ function markPanel(mark) {
 async function readerView() {
   const { passes } = await select();
   const text = numberSetting("text", 1) - 1;
-  if (text >= texts.count) return { title: "No such text", sections: [card({ title: "This report has no such text", wide: true })] };
+  if (text >= texts.count)
+    return { title: "No such text", sections: [card({ title: "This report has no such text", wide: true })] };
   await loadTexts([text]);
   const bounds = [0];
   do bounds.push(boundaryAfter(text, bounds.at(-1) + PART_LENGTH, PART_LENGTH / 10));
   while (bounds.at(-1) < texts.length[text]);
   const nParts = bounds.length - 1;
   const at = setting("at") ? Number(setting("at")) || 0 : null;
-  const part = Math.max(1, Math.min(nParts, at === null ? numberSetting("page", 1) : countBelow(bounds, at + 1)));
+  const part = Math.max(
+    1,
+    Math.min(nParts, at === null ? numberSetting("page", 1) : countBelow(bounds, at + 1)),
+  );
 
   let place = {};
   const panel = element("div", { id: "panel", "aria-live": "polite" });
@@ -66,7 +80,13 @@ async function readerView() {
       keepPlaceSoon();
     };
     const onkeydown = (event) => event.key === "Enter" && panel.querySelector("a").click();
-    return highlight(mark, word, { id: `at-${marks.start[mark]}`, tabindex: 0, class: !passes[mark] && "other", onfocus, onkeydown });
+    return highlight(mark, word, {
+      id: `at-${marks.start[mark]}`,
+      tabindex: 0,
+      class: !passes[mark] && "other",
+      onfocus,
+      onkeydown,
+    });
   };
   const draw = (first, last) => paragraphs(text, bounds[first - 1], bounds[last], drawMark);
   const article = element("article", { lang: texts.lang.at(text) || null }, draw(part, part));
@@ -75,26 +95,47 @@ async function readerView() {
     article.replaceChildren();
     filled(article, {}, printing ? draw(1, nParts) : draw(part, part));
   };
-  const findPlace = () => at !== null && (document.getElementById(`at-${at}`) ??
-    [...article.children].findLast((paragraph) => Number(paragraph.dataset.start) <= at));
+  const findPlace = () =>
+    at !== null &&
+    (document.getElementById(`at-${at}`) ??
+      [...article.children].findLast((paragraph) => Number(paragraph.dataset.start) <= at));
 
   const { words, rate } = texts.topics[0];
-  const figures = [["words", whole(words[text])], ["metaphors", whole(texts.firstMark[text + 1] - texts.firstMark[text])], ["per 1,000", rateText(rate[text])]];
+  const figures = [
+    ["words", whole(words[text])],
+    ["metaphors", whole(texts.firstMark[text + 1] - texts.firstMark[text])],
+    ["per 1,000", rateText(rate[text])],
+  ];
   const facts = [...outline.columns.map((name, n) => [name, texts.columns[n].at(text)]), ...figures]
     .filter(([, value]) => value)
-    .map(([name, value]) => element("div", {}, element("dt", {}, isolated(name)), element("dd", {}, isolated(value))));
-  const neighbour = (name, other) => other >= 0 && other < texts.count && element("a", { href: placeLink(other) }, `${name} text`);
+    .map(([name, value]) =>
+      element("div", {}, element("dt", {}, isolated(name)), element("dd", {}, isolated(value))),
+    );
+  const neighbour = (name, other) =>
+    other >= 0 && other < texts.count && element("a", { href: placeLink(other) }, `${name} text`);
   const parts = () => pager(part, nParts, `Part ${part} of ${nParts}`, { at: null });
   const section = card(
-    { id: "reader", title: isolated(texts.id.at(text)), tools: [neighbour("Previous", text - 1), neighbour("Next", text + 1)], wide: true },
+    {
+      id: "reader",
+      title: isolated(texts.id.at(text)),
+      tools: [neighbour("Previous", text - 1), neighbour("Next", text + 1)],
+      wide: true,
+    },
     element("dl", {}, facts),
     note(
       selectionText(),
       activeFilters().length > 0 && " Other marks are underlined.",
       SHADING && ` A stronger highlight means higher ${SHADING}.`,
-      element("span", { class: "hint" }, " Click a mark or reach it with Tab for its scores; Enter lists the word's uses."),
+      element(
+        "span",
+        { class: "hint" },
+        " Click a mark or reach it with Tab for its scores; Enter lists the word's uses.",
+      ),
     ),
-    parts(), article, parts(), panel,
+    parts(),
+    article,
+    parts(),
+    panel,
   );
   return { title: texts.id.at(text), sections: [section], findPlace, placeNow: () => place, onprint };
 }

@@ -8,7 +8,10 @@ const MILLIMETRES = 170 / FIGURE_WIDTH;
 
 function saveFile(title, suffix, parts, type) {
   const words = [title, ...activeFilters().map(setting), outline.methods.selection].join(" ").toLowerCase();
-  const download = `${words.match(/[\p{L}\p{N}\p{M}]+/gu).slice(0, 16).join("-")}.${suffix}`;
+  const download = `${words
+    .match(/[\p{L}\p{N}\p{M}]+/gu)
+    .slice(0, 16)
+    .join("-")}.${suffix}`;
   const href = URL.createObjectURL(new Blob(parts, { type }));
   element("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -27,7 +30,9 @@ async function saveCsv(title, titles, rows, cellsOf) {
   // Without a byte-order mark, Excel reads the file in the system's legacy encoding.
   const parts = [`\ufeff${line(titles)}`];
   for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
-    parts.push(new Blob([Array.from(rows.slice(from, from + ROWS_AT_ONCE), (row) => line(cellsOf(row))).join("")]));
+    parts.push(
+      new Blob([Array.from(rows.slice(from, from + ROWS_AT_ONCE), (row) => line(cellsOf(row))).join("")]),
+    );
     await new Promise((resolve) => setTimeout(resolve));
   }
   saveFile(title, "csv", parts, "text/csv");
@@ -51,7 +56,8 @@ function saveSvg(title, caption, draw) {
   let y = margin;
   const paragraph = (text, size, weight, fill) =>
     wrapped(text, width, size, weight).map((line) =>
-      label(line, margin, (y += size * 1.35) - size / 2, { "font-size": size, "font-weight": weight, fill }));
+      label(line, margin, (y += size * 1.35) - size / 2, { "font-size": size, "font-weight": weight, fill }),
+    );
   const heading = paragraph(title, 15, "bold", INK);
   const body = shape("g", { transform: `translate(${margin} ${(y += margin)})` }, [...chart.childNodes]);
   y += height + margin / 2;
@@ -70,8 +76,14 @@ function saveSvg(title, caption, draw) {
     nodes.forEach((node, n) => node.setAttribute(paint, colours[n]));
   }
   light.remove();
-  filled(figure, { width: `${(right * MILLIMETRES).toFixed(1)}mm`, height: `${(bottom * MILLIMETRES).toFixed(1)}mm` }, []);
+  filled(
+    figure,
+    { width: `${(right * MILLIMETRES).toFixed(1)}mm`, height: `${(bottom * MILLIMETRES).toFixed(1)}mm` },
+    [],
+  );
   // XML can't hold control characters, even escaped.
-  const xml = new XMLSerializer().serializeToString(figure).replace(/[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g, "\ufffd");
+  const xml = new XMLSerializer()
+    .serializeToString(figure)
+    .replace(/[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g, "\ufffd");
   saveFile(title, "svg", ['<?xml version="1.0" encoding="UTF-8"?>\n', xml], "image/svg+xml");
 }

@@ -67,7 +67,7 @@ function withHits(parts) {
   let [start, next] = [0, 0];
   return parts.map((part) => {
     const nodes = [];
-    for (let from = 0; from < part.length; ) {
+    for (let from = 0; from < part.length;) {
       const to = Math.min(part.length, (edges[next] ?? Infinity) - start);
       nodes.push(next % 2 ? element("b", { class: "hit" }, part.slice(from, to)) : part.slice(from, to));
       if (start + to === edges[next]) next++;

@@ -39,19 +39,26 @@ async function select(filters = address()) {
   for (const spec of outline.facets) {
     if (filters.has(facetKey(spec))) keepLabels(inTexts, facetColumn(spec), [filters.get(facetKey(spec))]);
   }
-  if (filters.has("only")) inTexts.forEach((_, text) => (inTexts[text] &= text + 1 === Number(filters.get("only"))));
+  if (filters.has("only"))
+    inTexts.forEach((_, text) => (inTexts[text] &= text + 1 === Number(filters.get("only"))));
 
   const passes = texts.topics[topic].inside.slice();
   const textOf = marks.text;
   for (let mark = 0; mark < passes.length; mark++) passes[mark] &= inTexts[textOf[mark]];
   if (found) keepFrom(passes, found, 1);
-  for (const name of ["domain", "lemma"]) if (filters.get(name)) keepLabels(passes, marks[name], [filters.get(name)]);
+  for (const name of ["domain", "lemma"])
+    if (filters.get(name)) keepLabels(passes, marks[name], [filters.get(name)]);
   if (filters.get("pos")) keepLabels(passes, marks.pos, WORD_CLASSES[filters.get("pos")]?.[1] ?? []);
   if (filters.get("vivid")) keepFrom(passes, marks.vivid, 2);
   for (const name of SCORES.filter((name) => filters.get(name))) {
     keepFrom(passes, marks[name], Math.round(filters.get(name) * outline.scoreSteps) + 1);
   }
-  return { textRows: rowsWhere(texts.count, inTexts), uses: rowsWhere(marks.count, passes), passes, firstHit };
+  return {
+    textRows: rowsWhere(texts.count, inTexts),
+    uses: rowsWhere(marks.count, passes),
+    passes,
+    firstHit,
+  };
 }
 
 // How many of `rows` have each key.

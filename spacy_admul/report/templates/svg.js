@@ -13,9 +13,15 @@ const colour = (series = 0) => `var(--series-${series})`;
 const greatest = (values, least = 0) => values.reduce((most, value) => (value > most ? value : most), least);
 
 function shape(tag, attributes, ...children) {
-  const rounded = Object.entries(attributes).map(([name, value]) =>
-    [name, typeof value === "number" ? Number(value.toFixed(2)) : value]);
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), Object.fromEntries(rounded), children);
+  const rounded = Object.entries(attributes).map(([name, value]) => [
+    name,
+    typeof value === "number" ? Number(value.toFixed(2)) : value,
+  ]);
+  return filled(
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+    Object.fromEntries(rounded),
+    children,
+  );
 }
 
 function canvas(width, height, ...children) {
@@ -59,10 +65,13 @@ function marker(x, y, series = 0, hollow = false) {
 
 // An axis covers the intervals, unless a very wide one would flatten every estimate.
 const reachOf = (items, least = 0) =>
-  Math.max(least, Math.min(
-    greatest(items.flatMap((item) => [item.value, item.low, item.high].map(Math.abs))),
-    MAX_STRETCH * greatest(items.map((item) => Math.abs(item.value))),
-  ));
+  Math.max(
+    least,
+    Math.min(
+      greatest(items.flatMap((item) => [item.value, item.low, item.high].map(Math.abs))),
+      MAX_STRETCH * greatest(items.map((item) => Math.abs(item.value))),
+    ),
+  );
 
 // An end that is off the scale is an arrow. `place` gives a value's [x, y].
 function interval({ low, high }, ticks, place, stroke) {
@@ -73,9 +82,17 @@ function interval({ low, high }, ticks, place, stroke) {
   const isUpright = place(ticks[0])[0] === place(ticks.at(-1))[0];
   const cap = (end) => {
     const back = drawn[end] === ends[end] ? 0 : end ? -5 : 5;
-    return `M${points[end]}` + (isUpright ? `m-3 ${-back}l3 ${back} 3 ${-back}` : `m${back} -3l${-back} 3 ${back} 3`);
+    return (
+      `M${points[end]}` +
+      (isUpright ? `m-3 ${-back}l3 ${back} 3 ${-back}` : `m${back} -3l${-back} 3 ${back} 3`)
+    );
   };
-  return shape("path", { class: "interval", d: `M${points[0]}L${points[1]}${cap(0)}${cap(1)}`, stroke, fill: "none" });
+  return shape("path", {
+    class: "interval",
+    d: `M${points[0]}L${points[1]}${cap(0)}${cap(1)}`,
+    stroke,
+    fill: "none",
+  });
 }
 
 // Round numbers that cover `low` to `high`, for an axis of `length` pixels.
@@ -88,7 +105,8 @@ function ticksFor(low, high, length) {
   return range(count).map((n) => Number(((first + n) * step).toPrecision(6)));
 }
 
-const scale = (ticks, from, to) => (value) => from + ((to - from) * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);
+const scale = (ticks, from, to) => (value) =>
+  from + ((to - from) * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);
 
 function bottomAxis(ticks, x, top, bottom, text = String) {
   return ticks.map((tick) => [

@@ -15,12 +15,16 @@ const placeLink = (text, at) => viewLink("text", { text: text + 1, at, only: nul
 const markLink = (mark) => placeLink(marks.text[mark], marks.start[mark]);
 
 function scoresOf(mark, names = SCORES) {
-  const scores = names.filter((name) => marks[name][mark]).map((name) => `${name} ${scoreOf(name, mark).toFixed(2)}`);
+  const scores = names
+    .filter((name) => marks[name][mark])
+    .map((name) => `${name} ${scoreOf(name, mark).toFixed(2)}`);
   return marks.score[mark] ? scores : ["added by a correction"];
 }
 
 function detailsOf(mark) {
-  const further = marks.further.map((column, n) => column.at(mark) && `${outline.further[n]}: ${column.at(mark)}`);
+  const further = marks.further.map(
+    (column, n) => column.at(mark) && `${outline.further[n]}: ${column.at(mark)}`,
+  );
   return [marks.domain.at(mark), marks.pos.at(mark), ...scoresOf(mark), ...further].filter(Boolean);
 }
 
@@ -36,14 +40,18 @@ const lineColumns = range(outline.columns.length)
   .slice(0, MAX_COLUMNS_IN_A_LINE);
 
 function isGrouping(column) {
-  return outline.facets.some((spec) => spec.split(":")[0].toLowerCase() === outline.columns[column].toLowerCase());
+  return outline.facets.some(
+    (spec) => spec.split(":")[0].toLowerCase() === outline.columns[column].toLowerCase(),
+  );
 }
 
 function sourceOf(mark) {
   const text = marks.text[mark];
   const cells = lineColumns.map((column) => {
     const value = texts.columns[column].at(text);
-    return value && element("span", {}, isolated(outline.columns[column]), ": ", isolated(shortened(value, 40)));
+    return (
+      value && element("span", {}, isolated(outline.columns[column]), ": ", isolated(shortened(value, 40)))
+    );
   });
   const id = element("a", { href: markLink(mark), tabindex: -1 }, isolated(shortened(texts.id.at(text), 60)));
   return separated([id, ...cells]);
@@ -54,7 +62,11 @@ function sentenceOf(mark) {
   const [before, word, after] = withHits([left, wordOf(mark), right.replace(/ …$/, "\u00a0…")]);
   return element(
     "p",
-    { class: "sentence", dir: direction(left + wordOf(mark) + right), lang: texts.lang.at(marks.text[mark]) || null },
+    {
+      class: "sentence",
+      dir: direction(left + wordOf(mark) + right),
+      lang: texts.lang.at(marks.text[mark]) || null,
+    },
     element("span", { class: "before" }, before),
     element("a", { href: markLink(mark) }, highlight(mark, word)),
     element("span", {}, after),
@@ -75,23 +87,27 @@ function useItem(mark, score = SCORES[0]) {
 // The columns of the concordance that `-o FILE.csv` writes, so that it serves as corrections too.
 async function saveUses(title, uses) {
   await loadEveryText();
-  const own = new Map(Object.entries({
-    id: (mark) => texts.id.at(marks.text[mark]),
-    left_context: (mark, [left]) => left.trim(),
-    word: wordOf,
-    right_context: (mark, [, right]) => right.trim(),
-    lemma: marks.lemma.at,
-    pos: marks.pos.at,
-    start: (mark) => marks.start[mark],
-    end: endOf,
-    ...(outline.topics.length && {
-      about: (mark) => outline.topics.filter((_, n) => texts.topics[n + 1].inside[mark]).join("; "),
+  const own = new Map(
+    Object.entries({
+      id: (mark) => texts.id.at(marks.text[mark]),
+      left_context: (mark, [left]) => left.trim(),
+      word: wordOf,
+      right_context: (mark, [, right]) => right.trim(),
+      lemma: marks.lemma.at,
+      pos: marks.pos.at,
+      start: (mark) => marks.start[mark],
+      end: endOf,
+      ...(outline.topics.length && {
+        about: (mark) => outline.topics.filter((_, n) => texts.topics[n + 1].inside[mark]).join("; "),
+      }),
+      vivid: (mark) => (marks.vivid[mark] ? marks.vivid[mark] - 1 : null),
+      metaphor_domain: marks.domain.at,
+      ...Object.fromEntries(
+        ["score", "novelty", "vividness"].map((name) => [name, (mark) => scoreOf(name, mark)]),
+      ),
+      ...Object.fromEntries(outline.further.map((name, n) => [name, marks.further[n].at])),
     }),
-    vivid: (mark) => (marks.vivid[mark] ? marks.vivid[mark] - 1 : null),
-    metaphor_domain: marks.domain.at,
-    ...Object.fromEntries(["score", "novelty", "vividness"].map((name) => [name, (mark) => scoreOf(name, mark)])),
-    ...Object.fromEntries(outline.further.map((name, n) => [name, marks.further[n].at])),
-  }));
+  );
   const columns = texts.columns.map((column) => (mark) => column.at(marks.text[mark]));
   const cells = outline.concordanceColumns.map((name) => own.get(name) ?? columns.shift());
   await saveCsv(title, outline.concordanceColumns, uses, (mark) => {

@@ -40,7 +40,8 @@ _NUMBERS = r"\d{1,3}(?:[,;–-][ ]?\d{1,3}){0,20}"
 _CITATION = rf"""(?:\[(?:\^?{_NUMBERS}|citation[ ]needed|note[ ]\d+)\] | (?<=[.,;])\[[a-z]\]
     | (?<={_LETTER}[.!?])\({_NUMBERS}\))"""
 _ENDINGS = """(?:com|org|net|edu|gov|mil|int|info|biz|io|ai|co|ly|tv|fm|uk|eu|ca|au|nz|ie|fr|nl|ru
-    |cn|jp|pdf|docx?|xlsx?|pptx?|txt|csv|json|xml|html?|php|aspx?|js|py|exe|zip|jpe?g|png|gif|mp[34]|vcf)"""
+    |cn|jp|pdf|docx?|xlsx?|pptx?|txt|csv|json|xml|html?|php|aspx?|js|py|exe|zip
+    |jpe?g|png|gif|mp[34]|vcf)"""
 _PARTING = r"""[,;!?()\[\]{}"“”„«»—―|]|--"""
 _PUNCTUATION = r"""[.:,;!?()\[\]{}"“”„«»'‘’—―–|…*%-]"""
 
@@ -62,8 +63,8 @@ _SEAM = re.compile(
     | (?:(?<={_LETTER}{{2}})|(?<=\)))[.,;!?]["”’)]?(?P<note>{_NUMBERS})(?!\S)
     | (?<=\w\w)(?P<stop>\.)(?={_LETTER}{{2}}|[ai]\b(?!\.))
         (?![\w.-]{{0,60}}(?:@|\.{_ENDINGS}\b|\.[a-z]{{2}}/))
-    | (?<=[^\W_])(?!\(e?s\)|\(\w\))(?P<between>(?:(?!{_LINK_TARGET}|{_CITATION}){_PUNCTUATION}){{1,8}})
-        (?=[@\#$£€]?[^\W_])
+    | (?<=[^\W_])(?!\(e?s\)|\(\w\))
+        (?P<between>(?:(?!{_LINK_TARGET}|{_CITATION}){_PUNCTUATION}){{1,8}})(?=[@\#$£€]?[^\W_])
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -98,11 +99,15 @@ def _seams(match: re.Match[str], text: str) -> Iterator[Seam]:
         yield Seam(at, end, GAP) if _is_note(match, text) else Seam(at, at)
     elif match["stop"]:
         yield Seam(end, end)
-    elif (marks := match["between"]) and _PARTS_WORDS.search(marks):
-        if len(marks) > 1 or not (text[start - 1].isdigit() and text[end].isdigit()):
-            # A full stop may be an abbreviation's.
-            start += marks[0] == "." and marks[:2] != ".."
-            yield from (Seam(start, start), Seam(end, end))
+    elif match["between"] and _parts_words(match["between"], text[start - 1] + text[end]):
+        # A full stop may be an abbreviation's.
+        start += text[start] == "." and text[start + 1] != "."
+        yield from (Seam(start, start), Seam(end, end))
+
+
+def _parts_words(marks: str, neighbours: str) -> bool:
+    """True of "soared;wages", but not of "well-known" or "1,000"."""
+    return bool(_PARTS_WORDS.search(marks)) and not (len(marks) == 1 and neighbours.isdigit())
 
 
 def _is_note(match: re.Match[str], text: str) -> bool:

@@ -76,6 +76,12 @@ class Account:
 _current: ContextVar[Account | None] = ContextVar("account", default=None)
 
 
+def current() -> Account:
+    """The account that is being kept, or else an empty one."""
+    account = _current.get()
+    return Account() if account is None else account
+
+
 def note(unit: str, reason: str, place: str | None = None, count: int = 1) -> None:
     """`note("row", "passed over above the header", "a.csv", 2)` gives the line
     "2 rows passed over above the header (a.csv)."

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import Account
 from spacy_admul.files.staging import staged, sync
-from spacy_admul.jobs.tagging import Result
+from spacy_admul.jobs.batch import Result, Totals
 
 logger = logging.getLogger(__name__)
 
@@ -24,46 +25,57 @@ class Checkpoint:
         self.tokens = folder / "tokens"
         self._identity = folder / "identity.json"
         self._progress = folder / "progress.json"
+        self._folder = folder
+        self._can_resume = True
         self.position = 0
 
-    def start(self, identity: dict[str, Any], *, resume: bool) -> Counter[str]:
-        """Returns the counts so far. `identity` holds everything that the results depend on."""
-        progress = self._saved_progress()
-        if resume and progress:
-            saved = json.loads(self._identity.read_bytes())
-            if changed := [name for name in identity if identity[name] != saved.get(name)]:
-                raise AdmulError(
-                    f"Can't resume, because these have changed: {', '.join(changed)}. "
-                    "Put them back, or leave out --resume to start again."
-                )
-            for path, size in zip(self._spools, progress["sizes"], strict=True):
-                os.truncate(path, size)
-            self.position = progress["position"]
-            logger.info(f"Resuming after {progress['counts']['read']:,} texts.")
-            return Counter(progress["counts"])
-        if resume:
-            logger.warning("There is no unfinished run to resume, so this one starts afresh.")
-        elif progress:
-            logger.warning(
-                "Starting afresh in place of an unfinished run, as --resume isn't given."
-            )
+    def start(self, identity: dict[str, Any], *, restart: bool, can_resume: bool) -> Totals:
+        """Returns the totals so far. `identity` holds everything that the results depend on."""
+        if self.has_work and not restart:
+            return self._resume(identity)
+        if self.has_work:
+            logger.info(f"Starting afresh, in place of the unfinished work in {self._folder}.")
+        self._can_resume = can_resume
         self.clear()
         for path in self._spools:
             path.touch()
         _write_json(self._identity, identity)
-        return Counter()
+        return Totals()
 
-    def add(self, result: Result, counts: Counter[str]) -> None:
+    def _resume(self, identity: dict[str, Any]) -> Totals:
+        progress = self._saved_progress()
+        if progress is None:
+            raise self.refusal("some of it is missing or damaged.")
+        saved = progress["identity"]
+        if changed := [name for name in identity if identity[name] != saved.get(name)]:
+            raise self.refusal(f"these have changed: {', '.join(changed)}. Put them back to go on.")
+        for path, size in zip(self._spools, progress["sizes"], strict=True):
+            os.truncate(path, size)
+        self.position = progress["position"]
+        logger.info(
+            f"Resuming after {progress['counts']['read']:,} texts. --restart starts afresh."
+        )
+        return Totals(Counter(progress["counts"]), Account.from_json(progress["account"]))
+
+    def refusal(self, reason: str) -> AdmulError:
+        return AdmulError(
+            f"{self._folder} holds an unfinished run that can't be resumed, because {reason} "
+            "To throw it away and start afresh, add --restart."
+        )
+
+    def add(self, result: Result, totals: Totals) -> None:
         for path, data in zip(self._spools, (result.records, result.tokens), strict=True):
             if data:
                 with path.open("ab") as file:
                     file.write(data)
         self.position = result.position
+        if not self._can_resume:
+            return
         sizes = [path.stat().st_size for path in self._spools]
         for path in self._spools:
             sync(path)
-        progress = {"sizes": sizes, "counts": counts, "position": self.position}
-        _write_json(self._progress, progress)
+        progress = {"sizes": sizes, "counts": totals.counts, "position": self.position}
+        _write_json(self._progress, progress | {"account": totals.account.to_json()})
 
     @property
     def has_work(self) -> bool:
@@ -78,12 +90,12 @@ class Checkpoint:
         return self.records, self.tokens
 
     def _saved_progress(self) -> dict[str, Any] | None:
-        """None also if the files that it counts are gone or cut short."""
+        """With the identity. None if the files that it counts are gone or cut short."""
         with suppress(FileNotFoundError, ValueError):
             progress = json.loads(self._progress.read_bytes())
             sizes = zip(self._spools, progress["sizes"], strict=True)
-            if self._identity.exists() and all(p.stat().st_size >= size for p, size in sizes):
-                return progress
+            if all(p.stat().st_size >= size for p, size in sizes):
+                return progress | {"identity": json.loads(self._identity.read_bytes())}
         return None
 
 

@@ -16,7 +16,8 @@ from distributed.comm import resolve_address
 
 from spacy_admul import __version__
 from spacy_admul.errors import AdmulError
-from spacy_admul.jobs.tagging import Batch, Plan, Result, Tagger
+from spacy_admul.jobs.batch import Batch, Plan, Result
+from spacy_admul.jobs.tagging import Tagger
 
 logger = logging.getLogger(__name__)
 

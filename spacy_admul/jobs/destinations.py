@@ -11,12 +11,12 @@ from typing import Any
 
 from spacy_admul.analysis.concordance import write_concordance
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.folders import PARTIAL_SUFFIX, RUN_SUFFIX, beside
 from spacy_admul.files.problems import require_extra
-from spacy_admul.files.staging import staged
+from spacy_admul.files.staging import check_replaceable, staged
+from spacy_admul.jobs.batch import TOKEN_SUFFIXES
 from spacy_admul.jobs.checkpoint import Checkpoint
-from spacy_admul.jobs.tagging import TOKEN_SUFFIXES
-from spacy_admul.reading import stored_docs
-from spacy_admul.reading.sources import PARTIAL_SUFFIX, RUN_SUFFIX, beside
+from spacy_admul.reading import docbin_parts
 from spacy_admul.records.record import RecordFile
 from spacy_admul.tables.table import TABLE_SUFFIXES
 
@@ -63,6 +63,7 @@ class Outputs:
                 raise AdmulError(f"Can't write {path}: it isn't a regular file.")
             if not all(os.access(p, os.W_OK) for p in (path.parent, path) if p.exists()):
                 raise AdmulError(f"Can't write {path}: it or its folder is read-only.")
+            check_replaceable(path)
             partial = beside(path, PARTIAL_SUFFIX)
             if partial.exists() and any(p.resolve().parent == partial.resolve() for p in inputs):
                 raise AdmulError(f"{partial} holds an input, and this run would work in it.")
@@ -71,15 +72,19 @@ class Outputs:
         """No earlier file is replaced until every new one is complete."""
         records = RecordFile(checkpoint.records)
         with ExitStack() as drafts:
-            for path in self.paths:
-                draft = drafts.enter_context(staged(beside(path, RUN_SUFFIX)))
-                draft.write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
+
+            def open_draft(path: Path) -> Path:
+                description = drafts.enter_context(staged(beside(path, RUN_SUFFIX)))
+                description.write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
+                return drafts.enter_context(staged(path))
+
             if self.summary:
                 from spacy_admul.analysis.summary import write_summary
 
-                write_summary(records, drafts.enter_context(staged(self.summary)), self.by)
+                write_summary(records, open_draft(self.summary), self.by)
+            # Opened last, so put in place first: a summary that is open in Excel can't cost them.
             if self.results:
-                self._write_results(checkpoint, drafts.enter_context(staged(self.results)))
+                self._write_results(checkpoint, open_draft(self.results))
 
     def _write_results(self, checkpoint: Checkpoint, draft: Path) -> None:
         records = RecordFile(checkpoint.records)
@@ -88,7 +93,7 @@ class Outputs:
         elif self.suffix == ".conllu":
             shutil.copyfile(checkpoint.tokens, draft)
         elif self.suffix == ".spacy":
-            stored_docs.merge_parts(checkpoint.tokens, draft)
+            docbin_parts.merge_parts(checkpoint.tokens, draft)
         elif self.suffix == ".parquet":
             from spacy_admul.records.parquet import write_records
 

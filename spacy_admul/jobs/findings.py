@@ -13,7 +13,7 @@ from spacy_admul.analysis.options import Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.folders import PARTIAL_SUFFIX, RUN_SUFFIX, beside
 from spacy_admul.files.problems import require_extra
-from spacy_admul.files.staging import staged
+from spacy_admul.files.staging import check_replaceable, staged
 from spacy_admul.records.record import RECORD_SUFFIXES, Record, write_records
 from spacy_admul.tables.table import TABLE_SUFFIXES
 
@@ -88,6 +88,7 @@ def _check_writable(path: Path, inputs: Sequence[Path]) -> None:
         raise AdmulError(f"Can't write {path}: it isn't a regular file.")
     if not all(os.access(p, os.W_OK) for p in (path.parent, path) if p.exists()):
         raise AdmulError(f"Can't write {path}: it or its folder is read-only.")
+    check_replaceable(path)
     partial = beside(path, PARTIAL_SUFFIX)
     if partial.exists() and any(p.resolve().parent == partial.resolve() for p in inputs):
         raise AdmulError(f"{partial} holds an input, and this run would work in it.")

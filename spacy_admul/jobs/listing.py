@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_admul.analysis.options import Options
 from spacy_admul.analysis.study import Study
 from spacy_admul.doc.fields import RATE
+from spacy_admul.doc.tokenizer import TextTokenizer, make_tokenizer
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.chunks import batched
 from spacy_admul.files.values import as_text, plain_value, valid_text
@@ -62,6 +62,7 @@ def _listed(terms: Terms) -> list[str]:
 def _records(items: Iterable[Item], settings: dict[str, object]) -> Iterator[Record]:
     nlp = tagging.load_pipeline(settings)
     detector = cast("MetaphorDetector", nlp.get_pipe("admul"))
+    tokenizer = make_tokenizer(nlp.lang)
     rate = f"{settings.get('extension_prefix', '')}{RATE}"
     spans_key = str(settings.get("spans_key", "metaphors"))
     texts = (_text(item, number) for number, item in enumerate(items, 1))
@@ -70,7 +71,7 @@ def _records(items: Iterable[Item], settings: dict[str, object]) -> Iterator[Rec
         parts, untagged = [], []
         for record, (text, doc) in zip(records, batch, strict=True):
             if doc is None or doc._.get(rate) is None:
-                own = [(record, *part) for part in _fresh_docs(nlp, text, doc)]
+                own = [(record, *part) for part in _fresh_docs(tokenizer, text, doc)]
                 parts += own
                 untagged += [doc for _, doc, _ in own]
             elif "threshold" in settings:
@@ -86,12 +87,12 @@ def _records(items: Iterable[Item], settings: dict[str, object]) -> Iterator[Rec
         yield from records
 
 
-def _fresh_docs(nlp: Language, text: Text, doc: Doc | None) -> Iterator[tuple[Doc, int]]:
+def _fresh_docs(tokenizer: TextTokenizer, text: Text, doc: Doc | None) -> Iterator[tuple[Doc, int]]:
     if doc is not None:
         yield doc.copy(), 0
     else:
-        for offset, passage in passages(text.text, nlp.tokenizer):
-            yield nlp.tokenizer(passage), offset
+        for offset, passage in passages(text.text, tokenizer):
+            yield tokenizer(passage), offset
 
 
 def _text(item: Item, number: int) -> tuple[Text, Doc | None]:

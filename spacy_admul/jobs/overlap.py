@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -16,11 +17,13 @@ def overlapped(
     `work` is the long step, so it stays in this thread, where Ctrl-C can stop it. Meanwhile
     another thread finishes the item before and draws the item after.
     """
+    # So that the notes that are made while an item is drawn reach the caller's account.
+    in_context = copy_context().run
     with ThreadPoolExecutor(1) as background:
-        coming: Future = background.submit(next, items, None)
+        coming: Future = background.submit(in_context, next, items, None)
         finishing: list[Future] = []
         while coming.exception() is None and (item := coming.result()) is not None:
-            coming = background.submit(next, items, None)
+            coming = background.submit(in_context, next, items, None)
             work(item)
             yield from (future.result() for future in finishing)
             finishing = [background.submit(finish, item)]

@@ -1,12 +1,18 @@
-"""What the user sees on standard error: a bar during the run, and the counts after it."""
+"""What the user sees: records that no file takes, a bar during the run, and the counts after it."""
 
+import io
+import json
 import logging
+import sys
 import time
 from collections import Counter
+from collections.abc import Sequence
 
 from tqdm import tqdm
 
-from spacy_admul.jobs.tagging import Plan, Result
+from spacy_admul.jobs.batch import Result
+from spacy_admul.reading.entries import Source
+from spacy_admul.records.terminal import highlight
 
 logger = logging.getLogger(__name__)
 
@@ -29,23 +35,22 @@ class ProgressBar(tqdm):
         self._words = 0
 
     def advance(self, result: Result) -> None:
-        self._words += result.counts["words"]
+        self._words += result.totals.counts["words"]
         rate = self._words / (time.perf_counter() - self._started)
         self.set_postfix_str(f"{rate:,.0f} words/s", refresh=False)
         self.update(result.position - self.n)
 
 
-def report_counts(counts: Counter[str], plan: Plan) -> None:
-    if counts["repaired"]:
-        logger.warning(f"Replaced bad bytes in {_number(counts['repaired'], 'row')}.")
-    if counts["skipped"]:
-        logger.warning(f"Skipped {_number(counts['skipped'], 'broken row')}.")
-    if plan.match:
-        searched = _number(counts["texts"] + counts["unmatched"], "text")
-        logger.info(f"--match kept {counts['texts']:,} of {searched}.")
-    if counts["without_meta"]:
-        lacking = _number(counts["without_meta"], "text")
-        logger.warning(f"The --meta table has no row for {lacking}, whose columns are blank.")
+def print_records(records: bytes, sources: Sequence[Source]) -> None:
+    if sys.stdout.isatty():
+        with_id = len(sources) > 1 or sources[0].format != "text"
+        lines = (highlight(json.loads(line), with_id=with_id) for line in io.BytesIO(records))
+        records = "".join(f"{line}\n" for line in lines).encode(sys.stdout.encoding, "replace")
+    sys.stdout.buffer.write(records)
+    sys.stdout.buffer.flush()
+
+
+def report_counts(counts: Counter[str]) -> None:
     found = (_number(counts[f"{noun}s"], noun) for noun in ("metaphor", "word", "text"))
     logger.info("Found {} in {} of {}.".format(*found))
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
+from spacy_admul.doc.markup import is_markup
 from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.doc.user_data import stored_values
 from spacy_admul.doc.words import word_mask
@@ -81,9 +82,9 @@ def _columns(doc: Doc, starts: list[int], outputs: Sequence[Output]) -> dict[str
 def _sentences(doc: Doc, offset: int) -> tuple[list[int], list[list[int]]]:
     """For each sentence with a word: the token that it ends before; its offsets and its words."""
     words_before = [0, *np.cumsum(word_mask(doc)).tolist()]
-    starts, lengths, is_space = (
-        doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).reshape(-1, 3).T.tolist()
-    )
+    tokens = doc.to_array(["IDX", "LENGTH", "IS_SPACE", "NORM"]).reshape(-1, 4)
+    starts, lengths = tokens[:, :2].T.tolist()
+    is_space = (tokens[:, 2].astype(bool) | is_markup(tokens[:, 3])).tolist()
     ends: list[int] = []
     sentences: list[list[Any]] = []
     for first, end in sentence_bounds(doc):

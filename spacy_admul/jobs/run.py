@@ -1,32 +1,33 @@
 """A run of `predict`, from its sources to its outputs."""
 
-import io
 import json
 import logging
 import re
 import sys
-import tempfile
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.files import account
 from spacy_admul.files.chunks import batched
+from spacy_admul.files.folders import PARTIAL_SUFFIX, beside
 from spacy_admul.files.problems import require_extra
 from spacy_admul.jobs import provenance, tagging
+from spacy_admul.jobs.batch import TOKEN_SUFFIXES, Batch, Plan, Result, Totals
 from spacy_admul.jobs.checkpoint import Checkpoint, open_checkpoint
 from spacy_admul.jobs.destinations import Outputs
-from spacy_admul.jobs.progress import ProgressBar, report_counts
-from spacy_admul.jobs.tagging import TOKEN_SUFFIXES, Batch, Plan, Result, Tagger
+from spacy_admul.jobs.earlier_results import refuse_findings, refuse_records
+from spacy_admul.jobs.languages import language_code, unless_foreign
+from spacy_admul.jobs.progress import ProgressBar, print_records, report_counts
+from spacy_admul.jobs.tagging import Tagger
+from spacy_admul.lexical.spellings import normalised
 from spacy_admul.reading.entries import Entry, ReadOptions, Source
 from spacy_admul.reading.metadata import MetaTable, NamePattern
 from spacy_admul.reading.readers import read_entries
-from spacy_admul.reading.sources import PARTIAL_SUFFIX, beside
-from spacy_admul.records.terminal import highlight
 
 logger = logging.getLogger(__name__)
 
@@ -40,12 +41,15 @@ class Job:
     outputs: Outputs = field(default_factory=Outputs)
     reading: ReadOptions = field(default_factory=ReadOptions)
     detector: dict[str, Any] = field(default_factory=dict)
+    lang: str | None = None
     match: str | None = None
     meta: Path | None = None
     meta_id_column: str | None = None
     name_pattern: str | None = None
     skip_bad: bool = False
     resume: bool = False
+    """Changes nothing, but refuses a run that could never be resumed."""
+    restart: bool = False
     cluster: str | None = None
     progress: bool | None = None
 
@@ -57,48 +61,59 @@ def run(job: Job) -> None:
     entries = _positioned_entries(job)
     # A wrong column name should show before the model loads.
     entries = chain(list(islice(entries, 1)), entries)
+    totals = Totals()
     with ExitStack() as stack:
-        checkpoint = _open_checkpoint(job.outputs, stack)
+        stack.callback(account.current().update, totals.account)
+        checkpoint = None
+        if job.outputs.paths:
+            folder = beside(job.outputs.paths[0], PARTIAL_SUFFIX)
+            checkpoint = stack.enter_context(open_checkpoint(folder))
         tagger = stack.enter_context(_open_tagger(job.cluster, plan))
         if checkpoint is None:
-            counts: Counter[str] = Counter()
-            _consume(job, tagger.tag_all(_batches(entries)), counts)
+            _consume(job, tagger, entries, totals)
         else:
-            counts = _run_saved(job, tagger, entries, checkpoint, inputs)
-    report_counts(counts, plan)
+            settings = tagger.settings | _reading_settings(job) | {"named_lang": plan.lang}
+            totals.update(_start(job, checkpoint, settings | {"input files": inputs}))
+            with _keeping_work(checkpoint):
+                _consume(job, tagger, entries, totals, checkpoint)
+                settings |= {"skip_bad": job.skip_bad, "by": list(job.outputs.by)}
+                job.outputs.write(checkpoint, provenance.describe_run(settings, inputs, totals))
+    report_counts(totals.counts)
 
 
-def _run_saved(
-    job: Job,
-    tagger: Tagger,
-    entries: Iterator[tuple[Entry, int]],
-    checkpoint: Checkpoint,
-    inputs: list[dict[str, Any]],
-) -> Counter[str]:
-    settings = tagger.settings | _reading_settings(job)
-    counts = checkpoint.start({**settings, "input files": inputs}, resume=job.resume)
-    if counts["skipped"] and not job.skip_bad:
-        raise AdmulError("Can't resume without --skip-bad, because rows have been skipped.")
+def _start(job: Job, checkpoint: Checkpoint, identity: dict[str, Any]) -> Totals:
+    totals = checkpoint.start(identity, restart=job.restart, can_resume=_can_reread(job.sources))
+    if totals.counts["skipped"] and not job.skip_bad:
+        raise checkpoint.refusal("it skipped broken rows. Add --skip-bad to go on.")
+    if job.outputs.results is None:
+        with checkpoint.records.open("rb") as records:
+            for record in records:
+                print_records(record, job.sources)
+    return totals
+
+
+@contextmanager
+def _keeping_work(checkpoint: Checkpoint) -> Iterator[None]:
     try:
-        remaining = islice(entries, counts["read"], None)
-        _consume(job, tagger.tag_all(_batches(remaining)), counts, checkpoint)
-        settings |= {"skip_bad": job.skip_bad, "by": list(job.outputs.by)}
-        job.outputs.write(checkpoint, provenance.describe_run(settings, inputs, counts))
+        yield
     except BaseException:
-        if job.outputs.results and checkpoint.has_work and _can_reread(job.sources):
-            logger.warning("The work so far is saved. To go on from there, add --resume.")
-        else:
-            checkpoint.clear()
+        if checkpoint.has_work:
+            logger.warning("The work so far is saved. Run the command again to go on from there.")
         raise
     checkpoint.clear()
-    return counts
 
 
 def _check(job: Job) -> None:
     # Standard input may be a file too, if the shell redirects it.
     read_paths = [s.path or Path("/dev/stdin") for s in job.sources if s.text is None]
     job.outputs.check([path for path in (*read_paths, job.meta) if path and path.exists()])
-    if job.resume and not job.outputs.results:
+    for source in job.sources if job.reading.text_column is None else ():
+        refuse_findings(source)
+    if job.resume and job.restart:
+        raise AdmulError(
+            "--resume goes on from unfinished work, and --restart doesn't. Choose one."
+        )
+    if job.resume and not job.outputs.paths:
         raise AdmulError("--resume needs the -o of the run that stopped.")
     if job.resume and not _can_reread(job.sources):
         raise AdmulError("--resume needs files: it can't check that a pipe is unchanged.")
@@ -112,12 +127,13 @@ def _can_reread(sources: Sequence[Source]) -> bool:
 
 def _plan(job: Job) -> Plan:
     try:
-        match = None if job.match is None else re.compile(job.match, re.IGNORECASE)
+        match = None if job.match is None else re.compile(normalised(job.match), re.IGNORECASE)
     except re.error as error:
         raise AdmulError(f"--match {job.match!r} isn't a regular expression: {error}.") from None
     pattern = NamePattern(job.name_pattern) if job.name_pattern else None
     return Plan(
         detector=job.detector,
+        lang=None if job.lang is None else language_code(job.lang),
         match=match,
         meta=MetaTable(job.meta, job.meta_id_column, job.reading.decoding) if job.meta else None,
         path_columns={s.name: pattern.read(s) for s in job.sources} if pattern else {},
@@ -134,19 +150,12 @@ def _reading_settings(job: Job) -> dict[str, Any]:
         "text_column": reading.text_column,
         "id_column": reading.id_column,
         "sheet": reading.sheet,
+        "lines": reading.lines,
         "match": job.match,
         "meta_sha256": provenance.file_digest(job.meta) if job.meta else None,
         "meta_id_column": job.meta_id_column,
         "name_pattern": job.name_pattern,
     }
-
-
-def _open_checkpoint(outputs: Outputs, stack: ExitStack) -> Checkpoint | None:
-    if outputs.results:
-        return stack.enter_context(open_checkpoint(beside(outputs.results, PARTIAL_SUFFIX)))
-    if outputs.summary:
-        return Checkpoint(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-    return None
 
 
 def _open_tagger(cluster: str | None, plan: Plan) -> AbstractContextManager[Any]:
@@ -160,7 +169,9 @@ def _open_tagger(cluster: str | None, plan: Plan) -> AbstractContextManager[Any]
 def _positioned_entries(job: Job) -> Iterator[tuple[Entry, int]]:
     before = 0
     for source in job.sources:
-        for entry in read_entries(source, job.reading):
+        for number, entry in enumerate(read_entries(source, job.reading)):
+            if number == 0 and job.reading.text_column is None:
+                refuse_records(entry)
             yield entry, before + int(min(entry.progress, 1) * source.size)
         before += source.size
 
@@ -171,11 +182,18 @@ def _batches(entries: Iterable[tuple[Entry, int]]) -> Iterator[Batch]:
 
 
 def _consume(
-    job: Job, results: Iterable[Result], counts: Counter[str], checkpoint: Checkpoint | None = None
+    job: Job,
+    tagger: Tagger,
+    entries: Iterator[tuple[Entry, int]],
+    totals: Totals,
+    checkpoint: Checkpoint | None = None,
 ) -> None:
-    """Save or print each result, and add it to `counts`."""
-    highlighted = job.outputs.results is None and sys.stdout.isatty()
-    show = False if highlighted else job.progress
+    """Tag the entries that `totals` doesn't count yet, and save or print each result."""
+    counts = totals.counts
+    results: Iterable[Result] = tagger.tag_all(_batches(islice(entries, counts["read"], None)))
+    if not counts["words"]:
+        results = unless_foreign(results, tagger.settings["lang"])
+    show = False if job.outputs.results is None and sys.stdout.isatty() else job.progress
     total = sum(source.size for source in job.sources)
     with ProgressBar(total, checkpoint.position if checkpoint else 0, show) as bar:
         for result in results:
@@ -185,20 +203,13 @@ def _consume(
                 from spacy_admul.analysis.summary import check_grouping
 
                 check_grouping(json.loads(result.records.partition(b"\n")[0]), job.outputs.by)
-            counts.update(result.counts)
+            totals.update(result.totals)
             if checkpoint:
-                checkpoint.add(result, counts)
+                checkpoint.add(result, totals)
             if job.outputs.results is None:
-                _print(result.records, highlighted, job.sources)
+                print_records(result.records, job.sources)
             bar.advance(result)
     if counts["skipped"] and counts["skipped"] == counts["read"]:
+        if checkpoint:
+            checkpoint.clear()
         raise AdmulError("Every row is broken, so there is no result.")
-
-
-def _print(records: bytes, highlighted: bool, sources: Sequence[Source]) -> None:
-    if highlighted:
-        with_id = len(sources) > 1 or sources[0].format != "text"
-        lines = (highlight(json.loads(line), with_id=with_id) for line in io.BytesIO(records))
-        records = "".join(f"{line}\n" for line in lines).encode(sys.stdout.encoding, "replace")
-    sys.stdout.buffer.write(records)
-    sys.stdout.buffer.flush()

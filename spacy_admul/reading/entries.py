@@ -1,7 +1,7 @@
 """What readers produce.
 
 Reading has two steps. Cutting a file into entries is quick and goes in order. Parsing an entry into
-a text is the slow part and needs nothing else, so a cluster shares it out and `--resume` skips it.
+a text is the slow part and needs nothing else, so a cluster shares it out and resuming skips it.
 """
 
 from collections.abc import Callable

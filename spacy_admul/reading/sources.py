@@ -9,7 +9,6 @@ from pathlib import Path, PurePath
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
-from spacy_admul.files.folders import PARTIAL_SUFFIX as PARTIAL_SUFFIX
 from spacy_admul.files.folders import RUN_SUFFIX, beside, leave_out, walk
 from spacy_admul.files.problems import require_extra
 from spacy_admul.files.values import valid_text

@@ -1,8 +1,7 @@
-"""spaCy's DocBin: Docs in with all their annotations, and out with ours added."""
+"""spaCy's DocBin: Docs in, with all their annotations."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from pathlib import Path
 from typing import IO, Any
 
 import srsly
@@ -14,8 +13,6 @@ from spacy_admul.files import limits
 from spacy_admul.files.problems import reading_as
 from spacy_admul.files.values import as_text, plain_value
 from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
-
-_LENGTH_BYTES = 8
 
 
 @cache
@@ -66,21 +63,3 @@ def _parse(source: Source, text: str, labels: list[Any], make_doc: _ReadyDoc, nu
     identifier, meta = plain_value(labels, place)
     meta = meta if isinstance(meta, dict) else {}
     return Text(as_text(identifier) or source.row_id(number), text, meta, make_doc=make_doc)
-
-
-def to_part(tagged: Iterable[tuple[Text, Doc]]) -> bytes:
-    """Some Docs, in a form that can be appended to a file for `merge_parts`."""
-    docs = []
-    for text, doc in tagged:
-        doc.user_data.update(id=text.id, meta=text.meta)
-        docs.append(doc)
-    data = _to_bytes(docs) if docs else b""
-    return data and len(data).to_bytes(_LENGTH_BYTES) + data
-
-
-def merge_parts(parts: Path, path: Path) -> None:
-    merged = DocBin(store_user_data=True)
-    with parts.open("rb") as file:
-        while length := int.from_bytes(file.read(_LENGTH_BYTES)):
-            merged.merge(DocBin(store_user_data=True).from_bytes(file.read(length)))
-    merged.to_disk(path)

@@ -1,15 +1,20 @@
 """The command with the shipped weights. tests/jobs covers its options with a stand-in model."""
 
+import errno
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from spacy_admul import __version__
 from spacy_admul.cli import app, main
 
+ROOT = Path(__file__).parents[2]
 TEXT = "The scandal rocked the government. The cat sat on the mat."
 
 
@@ -45,3 +50,72 @@ def test_a_mistake_ends_in_a_message_and_a_failing_exit_code(monkeypatch, capsys
         main()
     assert stopped.value.code == 1
     assert capsys.readouterr().err.startswith("Error: threshold")
+
+
+def run_main(monkeypatch, capsys, *arguments):
+    monkeypatch.setattr(sys, "argv", ["spacy-admul", *arguments])
+    with pytest.raises(SystemExit) as stopped:
+        main()
+    return stopped.value.code, "".join(capsys.readouterr())
+
+
+def test_version_and_help(monkeypatch, capsys):
+    assert run_main(monkeypatch, capsys, "--version") == (0, f"spacy-admul {__version__}\n")
+    assert "Long runs" in run_main(monkeypatch, capsys, "predict", "-h")[1]
+    assert "--compare" in run_main(monkeypatch, capsys, "analyze", "-h")[1]
+
+
+def test_help_imports_nothing_slow():
+    code = "import sys, spacy_admul.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"spacy", "torch", "numpy", "polars"} & set(loaded)
+
+
+def test_typer_is_told_to_leave_wildcards_alone(monkeypatch):
+    options = {}
+    monkeypatch.setattr("spacy_admul.cli.app", options.update)
+    main()
+    assert options["windows_expand_args"] is False
+
+
+def test_the_systems_errors_are_in_our_words(monkeypatch, capsys):
+    def fill_the_disk(job):
+        raise OSError(errno.ENOSPC, "No space left on device", "out.csv")
+
+    monkeypatch.setattr("spacy_admul.jobs.run.run", fill_the_disk)
+    code, message = run_main(monkeypatch, capsys, "predict", "--text", "a")
+    assert code == 1 and message.startswith("Error: out.csv: the disk is full")
+
+
+def printed(*arguments):
+    result = CliRunner().invoke(app, ["predict", *map(str, arguments)], catch_exceptions=False)
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_markup_and_joined_words_get_the_marks_of_their_twins():
+    names = ["html-tags-in-text.csv", "citations.txt", "soft-hyphen.txt", "markup.csv"]
+    names += ["dashes.txt", "dashes-ascii.txt", "no-space.txt"]
+    tagged, twin, cited, hyphen, *rest = printed(*(ROOT / "tests/jobs/cases" / n for n in names))
+
+    def marks(record, *keys):
+        return [tuple(metaphor[key] for key in keys) for metaphor in record["metaphors"]]
+
+    assert marks(tagged, "lemma", "score") == marks(twin, "lemma", "score") != []
+    assert marks(cited, "text", "start", "end") == [("soared", 7, 13), ("collapsed", 24, 33)]
+    assert marks(hyphen, "lemma", "start", "end") == [("undermine", 12, 23)]
+    assert [marks(record, "lemma") for record in rest] == [[("soar",), ("collapse",)]] * 6
+
+
+def test_the_manuals_record(tmp_path):
+    """With ADMUL_REWRITE_DOCS=1 this writes the sample, as new weights require."""
+    page = ROOT / "docs/command-line.md"
+    manual = page.read_text("utf-8")
+    table, shown = re.search(r"```csv\n(.*?)```.*?```json\n(.*?)\n```", manual, re.DOTALL).groups()
+    (tmp_path / "posts.csv").write_text(table)
+    [record] = printed(tmp_path / "posts.csv", "--precision", "float32")
+    if os.environ.get("ADMUL_REWRITE_DOCS"):
+        new = re.sub(r', (?="(?:metaphors|score|sentences)")', ",\n ", json.dumps(record))
+        page.write_text(manual.replace(shown, new), "utf-8")
+        shown = new
+    expected = json.loads(shown, parse_float=lambda x: pytest.approx(float(x), abs=1e-3))
+    assert record == expected

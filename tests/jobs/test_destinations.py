@@ -1,15 +1,19 @@
 import csv
 import json
+import zlib
 from pathlib import Path
 
 import conllu
 import openpyxl
 import pytest
 import spacy
-from spacy.tokens import DocBin
+import srsly
+from spacy.tokens import Doc, DocBin, Span
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.jobs.destinations import OUTPUT_SUFFIXES
+from spacy_admul.reading import docbin_parts
+from spacy_admul.reading.entries import Text
 from spacy_admul.records.record import read_records
 
 TREEBANK = """\
@@ -171,6 +175,7 @@ def test_a_run_without_metaphors_still_writes_its_output(predict, suffix, option
         (["--by", "group"], "Add --summary"),
         (["-o", "out.html", "--by", "party"], "no column 'party'"),
         (["--resume"], "needs the -o"),
+        (["-o", "out.csv", "--resume", "--restart"], "Choose one"),
         (["-", "--resume", "-o", "out.csv"], "needs files"),
     ],
 )
@@ -193,3 +198,54 @@ def test_the_progress_bar_shows_rate_and_time_left(predict, posts, monkeypatch):
     predict(posts, "-o", "out.jsonl", "--progress")
     assert "100%|" in predict.messages and " left, " in predict.messages
     assert "words/s" in predict.messages
+
+
+def lock(monkeypatch, name, method):
+    """As Windows does to a file that Excel has open."""
+    real = getattr(Path, method)
+
+    def refusing(path, *arguments, **options):
+        if name in (str(path), *map(str, arguments)):
+            raise PermissionError(13, "Permission denied", name)
+        return real(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, method, refusing)
+
+
+def test_an_output_that_is_open_in_excel_is_refused_first(predict, write, monkeypatch):
+    write("out.xlsx", "Earlier")
+    lock(monkeypatch, "out.xlsx", "open")
+    monkeypatch.setattr("spacy_admul.jobs.tagging.load_pipeline", None)
+    assert "Excel. Close it" in predict.error("--text", "A flood.", "-o", "out.xlsx")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "rates.csv"])
+def test_an_output_that_is_opened_meanwhile_costs_no_results(predict, write, monkeypatch, name):
+    earlier, spare = write(name, "Earlier"), name.replace(".", " (2).")
+    lock(monkeypatch, name, "replace")
+    message = predict.error("-o", "out.csv", "--summary", "rates.csv", stdin="A flood.")
+    assert f"saved as {spare}" in message and earlier.read_text() == "Earlier"
+    assert read_csv(spare if name == "out.csv" else "out.csv")[0]["word"] == "flood"
+
+
+def test_our_docbin_is_spacys(tmp_path):
+    vocab = spacy.blank("en").vocab
+    annotations = {"lemmas": ["be", "x"], "tags": ["VB", "NN"], "morphs": ["Tense=Past", ""]}
+    annotations |= {"heads": [0, 0], "deps": ["ROOT", "own"], "ents": ["O", "B-THING"]}
+    docs = [Doc(vocab, ["Was", "Ünique"], **annotations), spacy.blank("de")("z.B. gut"), Doc(vocab)]
+    docs[0].spans["own"] = [Span(docs[0], 0, 1, "LABEL", kb_id="Q1", span_id="first")]
+    docs[1].cats = {"good": 1.0}
+    parts = (
+        docbin_parts.to_part((Text("id", ""), d) for d in some) for some in (docs[:2], docs[2:])
+    )
+    (tmp_path / "parts").write_bytes(b"".join(parts))
+    docbin_parts.merge_parts(tmp_path / "parts", tmp_path / "out.spacy")
+    ours, theirs = (
+        srsly.msgpack_loads(zlib.decompress(data))
+        for data in (
+            (tmp_path / "out.spacy").read_bytes(),
+            DocBin(store_user_data=True, docs=docs).to_bytes(),
+        )
+    )
+    assert set(ours.pop("strings")) - {"_"} == set(theirs.pop("strings"))
+    assert ours == theirs

@@ -116,7 +116,7 @@ def test_bad_bytes_are_refused_or_become_word_breaks(predict, write):
     assert "--encoding " in message and "--encoding-errors replace" in message
     records = predict("posts.csv", "--encoding-errors", "replace")
     assert column(records, "text") == ["Fine", "a flood\nand more", "caf "]
-    assert "Replaced bad bytes in 2 rows" in predict.messages
+    assert "2 texts had bad bytes" in predict.messages
     assert predict("posts.csv", "--encoding", "latin-1")[2]["text"] == "café"
 
 
@@ -148,7 +148,7 @@ def test_a_broken_json_line_stops_the_run_or_is_skipped(predict, write, line, ca
     assert message.startswith("a.jsonl, line 3: ") and cause in message
     assert column(predict("a.jsonl", "--skip-bad"), "id") == ["a.jsonl:1", "a.jsonl:3"]
     assert "Skipped a.jsonl, line 3" in predict.messages
-    assert "Skipped 1 broken row." in predict.messages
+    assert "1 broken row skipped (a.jsonl)." in predict.messages
 
 
 def test_skipping_broken_table_rows_loses_no_other(predict, write):
@@ -272,8 +272,8 @@ def test_columns_from_paths_and_from_a_table(predict, write):
         {"land": "us", "speaker": "John_Kennedy", "year": "1961", "party": "D", "year (2)": "61"},
         {"land": "us", "speaker": "Obama", "year": "2009", "party": "", "year (2)": ""},
     ]
-    assert "--match kept 2 of 3 texts" in predict.messages
-    assert "no row for 1 text" in predict.messages
+    assert "1 text left out by --match" in predict.messages
+    assert "1 text got blank columns" in predict.messages
     assert predict(*options[:3])[0]["meta"]["party"] == "L"
     assert "line 3" in predict.error("data", "--meta", write("twice.csv", "id,x\na,1\na,2\n"))
 

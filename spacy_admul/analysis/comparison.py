@@ -166,7 +166,8 @@ def _examples(corpus: Corpus, items: Items, marks: pl.DataFrame, is_own: np.ndar
     lines = [pl.Series([], dtype=pl.String)]
     for part, texts in corpus.with_texts(marks[-best[found] % (1 << 32)]):
         left, right = contexts(part, texts)
-        lines.append((left + " [" + part["word"].cast(pl.String) + "] " + right).str.strip_chars())
+        right = (" " + right).str.replace(r"^ ([.,;:!?)’”])", "$1")
+        lines.append((left + " [" + part["word"].cast(pl.String) + "]" + right).str.strip_chars())
     return pl.repeat("", items.names.height, eager=True).scatter(found, pl.concat(lines))
 
 

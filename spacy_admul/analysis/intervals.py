@@ -81,7 +81,7 @@ def log_ratios(
             / np.where(is_zero[1], _ZERO_COUNT * zero_rates[1], other.share)
         )
     if min(one.n_units[0], other.n_units[0]) < MIN_UNITS:
-        margin = np.nan
+        margin = np.full_like(margin, np.nan)
     return Interval(estimate[0], (estimate - margin)[0], (estimate + margin)[0])
 
 

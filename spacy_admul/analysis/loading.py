@@ -48,7 +48,7 @@ def load_corpus(records: Iterable[Record]) -> Corpus:
         pl.concat(frames, how="diagonal_relaxed", rechunk=False)
         for frames in zip(*parts, strict=True)
     )
-    numeric = {
+    numeric: dict[str, pl.DataType] = {
         name: pl.Float64() if float in types else pl.Int64()
         for name, types in kinds.items()
         if types - {type(None)} <= {int, float}

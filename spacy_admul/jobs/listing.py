@@ -67,7 +67,7 @@ def _records(items: Iterable[Item], settings: dict[str, object]) -> Iterator[Rec
     spans_key = str(settings.get("spans_key", "metaphors"))
     texts = (_text(item, number) for number, item in enumerate(items, 1))
     for batch in batched(texts, lambda pair: len(pair[0].text) + 1, tagging.BATCH_CHARACTERS):
-        records = [new_record(text, nlp.lang) for text, _ in batch]
+        records = [new_record(text, nlp.meta["lang"]) for text, _ in batch]
         parts, untagged = [], []
         for record, (text, doc) in zip(records, batch, strict=True):
             if doc is None or doc._.get(rate) is None:

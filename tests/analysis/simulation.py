@@ -164,5 +164,6 @@ if __name__ == "__main__":
     n = int(sys.argv[1])
     for study in [*NULL_STUDIES, speakers_without_unit]:
         print(study.__name__, 100 * false_alarms(study, n), flush=True)
-    print("planted_doubling", 100 * planted_doubling(n))
+    print("planted_doubling", 100 * planted_doubling(3 * n))
+    print("planted_doubling, 150 texts", 100 * planted_doubling(n, 150))
     print("rate_coverage", 100 * rate_coverage(5 * n))

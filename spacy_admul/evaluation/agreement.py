@@ -1,6 +1,6 @@
 """How far coders agree with each other and with the model, on the words of coding sheets."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -11,7 +11,7 @@ from sklearn.metrics import cohen_kappa_score
 from wasabi import table
 
 from spacy_admul.analysis.grouping import Grouping, natural_order
-from spacy_admul.analysis.rates import Rate
+from spacy_admul.analysis.intervals import proportions
 from spacy_admul.coding.outputs import CODED_OUTPUTS, Value
 from spacy_admul.coding.sheet import CodedSentence, read_sheets
 from spacy_admul.corpora.user.labelled_files import labelled_files
@@ -145,11 +145,12 @@ def _agreement(first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
 
 
 def _rates(docs: _Counts) -> dict[str, Any]:
-    result: dict[str, Any] = {}
-    for column, name in enumerate(("coders", MODEL), 1):
-        rate = Rate.of(Counter((int(found[0]), float(found[column])) for found in docs.values()))
-        result |= {"n_docs": rate.n_docs, "n_words": rate.n_words}
-        result[name] = {"per_1000": rate.per_1000, "ci_low": rate.ci_low, "ci_high": rate.ci_high}
+    counts = np.array(list(docs.values()))
+    result: dict[str, Any] = {"n_docs": len(counts), "n_words": int(counts[:, 0].sum())}
+    shares = np.vstack(proportions(counts[:, 1:], counts[:, 0]))
+    for name, figures in zip(("coders", MODEL), (1000 * shares).T.tolist(), strict=True):
+        rounded = (None if np.isnan(figure) else round(figure, 2) for figure in figures)
+        result[name] = dict(zip(("per_1000", "ci_low", "ci_high"), rounded, strict=True))
     return result
 
 

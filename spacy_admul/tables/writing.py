@@ -18,8 +18,8 @@ CellValue = str | int | float | None
 XLSX_CELL_LENGTH = 32_767
 XLSX_SHEET_ROWS = 1_048_576
 # Leading apostrophes are matched too, so that `unguard` can tell ours from the text's own.
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])")
-_NUMBER = re.compile(r"[+-][0-9]+(?:[.,][0-9]+)?")
+FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])")
+SIGNED_NUMBER = re.compile(r"[+-][0-9]+(?:[.,][0-9]+)?")
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[CellValue]]) -> None:
@@ -39,11 +39,11 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[CellV
 
 def unguard(cell: str) -> str:
     """The text of a CSV or TSV cell that `write_table` kept from running as a formula."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def _guard(cell: CellValue) -> CellValue:
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+    if isinstance(cell, str) and FORMULA.match(cell) and not SIGNED_NUMBER.fullmatch(cell):
         return "'" + cell
     return cell
 

@@ -32,7 +32,7 @@ def write_report(
     """`name` is what the title calls the corpus. `compare` says that the user asked for the
     comparison, which among very many groups is too slow to make otherwise."""
     if not isinstance(study, Study):  # Until every caller passes a Study, and no `by`.
-        study = Study(study, Options(by=by))
+        study = getattr(study, "study", None) or Study(study, Options(by=by))
     findings = Findings(study, compare)
     environment = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined

@@ -17,11 +17,9 @@ from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
 
 @cache
 def remember_msgpack_plugins() -> None:
-    """Otherwise srsly scans every installed package's entry points for each Doc."""
+    """Otherwise srsly searches all entry points and registries, three times for each Doc."""
     for registry in (srsly.msgpack.msgpack_encoders, srsly.msgpack.msgpack_decoders):
-        for name, plugin in registry.get_all().items():
-            registry.register(name, func=plugin)
-        registry.entry_points = False
+        registry.get_all = registry.get_all().copy
 
 
 class _ReadyDoc:

@@ -42,8 +42,8 @@ _CITATION = rf"""(?:\[(?:\^?{_NUMBERS}|citation[ ]needed|note[ ]\d+)\] | (?<=[.,
 _ENDINGS = """(?:com|org|net|edu|gov|mil|int|info|biz|io|ai|co|ly|tv|fm|uk|eu|ca|au|nz|ie|fr|nl|ru
     |cn|jp|pdf|docx?|xlsx?|pptx?|txt|csv|json|xml|html?|php|aspx?|js|py|exe|zip
     |jpe?g|png|gif|mp[34]|vcf)"""
-_PARTING = r"""[,;!?()\[\]{}"“”„«»—―|]|--"""
-_PUNCTUATION = r"""[.:,;!?()\[\]{}"“”„«»'‘’—―–|…*%-]"""
+_PARTING = r"""[,;!?()\[\]{}"“”„«»‒—―•|]|--"""
+_PUNCTUATION = r"""[.:,;!?()\[\]{}"“”„«»'‘’‒—―–•|…*%-]"""
 
 _SEAM = re.compile(
     rf"""(?=[^\w\s]|[_hw¹²³⁰⁴-⁹])(?:
@@ -55,13 +55,14 @@ _SEAM = re.compile(
         | !\[[^\[\]]*{_LINK_TARGET} | \[(?=[^\[\]]+\]\([^\s()]) | {_LINK_TARGET}
         | {_CITATION}
         | (?:(?<={_LETTER}{{3}})|(?<=[.,;:!?"”’]))[¹²³⁰⁴-⁹]+(?:[,˒⁻–][¹²³⁰⁴-⁹]+)*
-        | \u200b+
+        | \u200b+ | (?<=[.!?])(?:\\r|\\n)+
     )
     | (?P<run>{_SYMBOL}{{3}}(?P<excess>(?:(?![<\[]\w|</){_SYMBOL}){{37,}}))
     | (?<![\w*`])(?P<emphasis>\*{{1,3}}|_{{1,3}}|~~|`)(?!\s|(?P=emphasis))
         (?=[^\n]{{1,300}}?(?<!\s)(?P<closer>(?P=emphasis))(?![^\W_]|(?P=emphasis)))
     | (?:(?<={_LETTER}{{2}})|(?<=\)))[.,;!?]["”’)]?(?P<note>{_NUMBERS})(?!\S)
-    | (?<=\w\w)(?P<stop>\.)(?={_LETTER}{{2}}|[ai]\b(?!\.))
+    | (?P<hyphen>(?<=\s)-(?={_LETTER}{{2}}) | (?<={_LETTER}{{2}})-(?=[ ]))
+    | (?:(?<=\w\w)|(?<=\.\w))(?P<stop>\.)(?={_LETTER}{{2}}|[ai]\b(?!\.))
         (?![\w.-]{{0,60}}(?:@|\.{_ENDINGS}\b|\.[a-z]{{2}}/))
     | (?<=[^\W_])(?!\(e?s\)|\(\w\))
         (?P<between>(?:(?!{_LINK_TARGET}|{_CITATION}){_PUNCTUATION}){{1,8}})(?=[@\#$£€]?[^\W_])
@@ -97,6 +98,8 @@ def _seams(match: re.Match[str], text: str) -> Iterator[Seam]:
     elif match["note"]:
         at = match.start("note")
         yield Seam(at, end, GAP) if _is_note(match, text) else Seam(at, at)
+    elif match["hyphen"]:
+        yield Seam(start, end)
     elif match["stop"]:
         yield Seam(end, end)
     elif match["between"] and _parts_words(match["between"], text[start - 1] + text[end]):

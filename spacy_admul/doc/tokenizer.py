@@ -67,6 +67,8 @@ def _by_rules(vocab: Vocab, rules: type[BaseDefaults]) -> Tokenizer:
         searches["infix_finditer"] = lambda string: tuple(infixes.finditer(string))
     remember = lru_cache(_CACHED_STRINGS)
     remembered: dict[str, Any] = {name: remember(f) for name, f in searches.items() if f}
+    if vocab.lang == "en":
+        remembered["token_match"] = str.isalpha  # None of its affixes could match, so skip them.
     return Tokenizer(
         vocab, rules.tokenizer_exceptions, max_cache_size=_CACHED_STRINGS, **remembered
     )
@@ -95,7 +97,7 @@ class _ProseTokenizer:
             self._restore_spellings(rows, text, shifts)
         orths, spaces, norms = zip(*rows, strict=True)
         doc = Doc(self.vocab, words=list(orths), spaces=list(map(bool, spaces)))
-        return doc.from_array(["NORM"], np.array(norms, np.uint64))
+        return doc.from_array(["NORM"], cast(Any, np.array(norms, np.uint64)))
 
     def _add_text(self, rows: list[_Row], text: str) -> None:
         if rows and text.startswith(" ") and not rows[-1][1]:

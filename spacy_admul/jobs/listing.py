@@ -62,7 +62,7 @@ def _listed(terms: Terms) -> list[str]:
 def _records(items: Iterable[Item], settings: dict[str, object]) -> Iterator[Record]:
     nlp = tagging.load_pipeline(settings)
     detector = cast("MetaphorDetector", nlp.get_pipe("admul"))
-    tokenizer = make_tokenizer(nlp.lang)
+    tokenizer = make_tokenizer(nlp.vocab.lang)
     rate = f"{settings.get('extension_prefix', '')}{RATE}"
     spans_key = str(settings.get("spans_key", "metaphors"))
     texts = (_text(item, number) for number, item in enumerate(items, 1))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
+from functools import partial
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -18,12 +19,12 @@ def overlapped(
     another thread finishes the item before and draws the item after.
     """
     # So that the notes that are made while an item is drawn reach the caller's account.
-    in_context = copy_context().run
+    draw = partial(copy_context().run, partial(next, items, None))
     with ThreadPoolExecutor(1) as background:
-        coming: Future = background.submit(in_context, next, items, None)
+        coming: Future = background.submit(draw)
         finishing: list[Future] = []
         while coming.exception() is None and (item := coming.result()) is not None:
-            coming = background.submit(in_context, next, items, None)
+            coming = background.submit(draw)
             work(item)
             yield from (future.result() for future in finishing)
             finishing = [background.submit(finish, item)]

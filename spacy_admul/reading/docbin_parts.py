@@ -83,5 +83,5 @@ def _strings(docs: Sequence[Doc], tokens: list[np.ndarray], attrs: list[Any]) ->
         vocab.strings[key]
         for vocab, own in arrays.items()
         for key in in_spans.union(np.unique(np.vstack(own)[:, columns]).tolist())
-        if key in vocab.strings
+        if key in vocab.strings  # type: ignore[operator]
     }

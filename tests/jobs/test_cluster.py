@@ -31,6 +31,8 @@ def test_the_same_records_as_a_plain_run(predict, posts, write, cluster, suffix)
         "speech.txt",
         "--encoding-errors",
         "replace",
+        "--text-column",
+        "text",
         "--meta",
         "meta.csv",
     ]

@@ -24,6 +24,8 @@ _CACHED_STRINGS = 100_000
 # spaCy takes quadratic time over a string with no space in it, so a long one is cut.
 _UNBROKEN = re.compile(r"(?<!\S)\S{101,}")
 _PIECE = re.compile(r"(?P<link>(?:https?://|www\.)\S{100,})|\S{0,99}[^\w\s]|\S{1,100}")
+# Nothing need be cut off these, so the slow search for affixes is spared.
+_WHOLE_IN_ENGLISH = re.compile(r"[A-Za-z]+|https?://[\w./-]*[A-Za-z0-9]|@\w*[A-Za-z]{4}")
 _ACCENT = re.compile(f"[{ACCENTS}]")
 _SPELT_OUT = re.compile(rf"{ENTITY.pattern}|\w[{ACCENTS}]{{1,9}}")
 
@@ -68,7 +70,7 @@ def _by_rules(vocab: Vocab, rules: type[BaseDefaults]) -> Tokenizer:
     remember = lru_cache(_CACHED_STRINGS)
     remembered: dict[str, Any] = {name: remember(f) for name, f in searches.items() if f}
     if vocab.lang == "en":
-        remembered["token_match"] = str.isalpha  # None of its affixes could match, so skip them.
+        remembered["token_match"] = _WHOLE_IN_ENGLISH.fullmatch
     return Tokenizer(
         vocab, rules.tokenizer_exceptions, max_cache_size=_CACHED_STRINGS, **remembered
     )

@@ -8,6 +8,8 @@ import torch
 import transformers
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
+from spacy_admul.model.encoders import NO_HUB_CODE
+
 BATCH_SENTENCES = 32
 
 
@@ -15,7 +17,9 @@ def _load(encoder: str, dtype: torch.dtype) -> tuple[Any, Any]:
     # The head is untrained, which the library would warn about at length.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    model = AutoModelForTokenClassification.from_pretrained(encoder, num_labels=2, dtype=dtype)
+    model = AutoModelForTokenClassification.from_pretrained(
+        encoder, num_labels=2, dtype=dtype, **NO_HUB_CODE
+    )
     return model, AutoTokenizer.from_pretrained(encoder, add_prefix_space=True)
 
 

@@ -1,15 +1,15 @@
 """Where the time goes, and how near the encoder comes to what the machine can multiply."""
 
-from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
-from typing import Any
 
 import torch
 from spacy.language import Language
 
-from spacy_admul.model.inputs import Window
 from spacy_admul.pipeline.detector import detector_of
+from spacy_admul.pipeline.shim import split_sentences
+from spacy_admul.runtime.hardware import thread_count
 
 _SIDE = 1024
 
@@ -18,28 +18,22 @@ def profile(nlp: Language, texts: Sequence[str]) -> dict[str, float]:
     """Rates are in billions of operations a second, counting the linear layers only."""
     detector = detector_of(nlp)
     predictor = detector.predictor
-    engine, inside, n_pieces = predictor.engine, 0.0, 0
-
-    def timed(windows: Sequence[Window]) -> Any:
-        nonlocal inside, n_pieces
-        start = perf_counter()
-        outputs = engine(windows)
-        inside += perf_counter() - start
-        n_pieces += sum(map(len, windows))
-        return outputs
-
-    predictor.engine = timed
     start = perf_counter()
-    deque(nlp.pipe(texts), 0)
+    docs = list(nlp.pipe(texts))
     total = perf_counter() - start
-    predictor.engine = engine
+    windows = list(dict.fromkeys(predictor.splitter(split_sentences(docs)).windows))
+    n_pieces = sum(map(len, windows))
+    with ThreadPoolExecutor(thread_count()) as pool:
+        start = perf_counter()
+        predictor.engine.start(windows, pool)()
+        inside = perf_counter() - start
     config = detector.description.encoder_config
     width = config["hidden_size"]
     per_piece = (
         2 * config["num_hidden_layers"] * width * (4 * width + 2 * config["intermediate_size"])
     )
     return {
-        "outside_encoder": 1 - inside / total,
+        "encoder_share": inside / total,
         "encoder_rate": n_pieces * per_piece / inside / 1e9,
         "matrix_rate": _matrix_rate(detector.device),
     }

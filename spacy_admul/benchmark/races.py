@@ -8,7 +8,9 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 
 import spacy
 import torch
@@ -18,13 +20,17 @@ from thinc.api import Adam
 
 from spacy_admul.benchmark.peers import BATCH_SENTENCES, TaggingPeer, training_peer
 from spacy_admul.benchmark.texts import Sample, count_words, first_words, grown
-from spacy_admul.benchmark.timing import Contestant, Race, race
+from spacy_admul.benchmark.timing import Contestant, Race, race, rate, seconds
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.evaluation.running import as_examples
+from spacy_admul.jobs.destinations import OUTPUT_SUFFIXES
+from spacy_admul.lexical.lemmas import lemmatize
 from spacy_admul.pipeline.detector import detector_of, make_nlp
+from spacy_admul.places import SHIPPED_PREFIX
 from spacy_admul.runtime.weights import Weights
 
-_WARM_UP = "Warm up first."
+# With a metaphor, so that the lemmatiser loads too.
+_SENTENCE = "The scandal rocked the government."
 # The peers are slow, so they read a part of the same text: this many of its words, on a CPU.
 _PEER_WORDS = {"fast": 3000, "accurate": 1500}
 _OUR_WORDS = {"fast": 100_000, "accurate": 6000}
@@ -48,10 +54,14 @@ class Bench:
             1, round(n_words * self.scale * (1 if self.device.type == "cpu" else _GPU_FACTOR))
         )
 
+    def weights_of(self, model: str) -> str:
+        return self.weights or SHIPPED_PREFIX + model
+
     def fresh_nlp(self, model: str) -> Language:
         """Loaded, but with empty caches, so that no round gains from the one before."""
-        nlp = make_nlp(weights=self.weights or model, device=str(self.device))
-        nlp(_WARM_UP)
+        nlp = make_nlp(self.weights_of(model), device=str(self.device))
+        nlp(_SENTENCE)
+        lemmatize.cache_clear()
         return nlp
 
     def tagging(self, model: str) -> Iterator[Race]:
@@ -75,7 +85,7 @@ class Bench:
             return race(f"{model}, {work}", peer_name.split("/")[-1], us, them, self.rounds)
 
         n_words = self.amount(_OUR_WORDS[model])
-        for sample in self.samples if model == "fast" else self.samples[:1]:
+        for sample in self.samples:
             # The peer would cut a long text short, so it always gets sentences.
             texts = first_words(sample.texts, n_words)
             yield run(
@@ -90,21 +100,24 @@ class Bench:
                 "nlp(text) on each sentence", singles, theirs(peer.one_by_one, sentences, 0.3)
             )
 
-    def command(self) -> Iterator[Race]:
-        """The command is timed as a whole process, start-up included; `nlp.pipe` is not."""
+    def command(self, suffixes: Sequence[str] | None) -> Iterator[Race]:
+        """The command is timed as a whole process, start-up included; `nlp.pipe` is not.
+
+        Each is long enough to need only one round.
+        """
         sentences = [sentence for sample in self.samples for sentence in sample.sentences]
         texts = list(grown(sentences, self.amount(1_000_000)))
         n_words = count_words(texts)
         with tempfile.TemporaryDirectory() as folder:
-            source, output = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
+            source = Path(folder, "in.jsonl")
             source.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-            yield race(
-                f"predict, {n_words:,} words",
-                "our nlp.pipe",
-                lambda: (self._predict(str(source), "-o", str(output)), n_words),
-                lambda: (partial(deque, self.fresh_nlp("fast").pipe(texts), 0), n_words),
-                self.rounds,
-            )
+            piped = rate(lambda: (partial(deque, self.fresh_nlp("fast").pipe(texts), 0), n_words))
+            for suffix in suffixes or _installed_formats():
+                work = self._predict(
+                    str(source), "-o", str(Path(folder, f"out.{suffix.lstrip('.')}"))
+                )
+                ours = n_words / seconds(work)
+                yield Race(f"predict to {suffix}, {n_words:,} words", "our nlp.pipe", ours, piped)
 
     def idioms(self) -> Iterator[Race]:
         """Both components get texts that are already tokenised."""
@@ -114,7 +127,7 @@ class Bench:
             def prepare() -> tuple[Callable, int]:
                 nlp = self.fresh_nlp("fast")
                 nlp.add_pipe("admul_idioms")
-                nlp(_WARM_UP)
+                nlp(_SENTENCE)
                 nlp.select_pipes(enable=name)
                 docs = list(map(nlp.tokenizer, texts))
                 return partial(deque, nlp.pipe(docs), 0), count_words(texts)
@@ -125,15 +138,18 @@ class Bench:
             "admul_idioms", "fast", component("admul_idioms"), component("admul"), self.rounds
         )
 
-    def start_up(self) -> tuple[float, float]:
-        """Seconds for `predict --text`, and for a process that only makes a blank pipeline."""
-        ours = self._predict("--text", "The scandal rocked the government.")
-        blank = _process("-c", "import spacy; spacy.blank('en')")
-        runs = race("", "", lambda: (ours, 1), lambda: (blank, 1), self.rounds + 2)
-        return 1 / runs.ours, 1 / runs.peer
+    def start_up(self) -> dict[str, float]:
+        """The seconds that whole processes take."""
+        processes = {
+            "predict --text": self._predict("--text", _SENTENCE),
+            "--help": _process("-m", "spacy_admul", "--help"),
+            "a blank spaCy pipeline": _process("-c", "import spacy; spacy.blank('en')"),
+        }
+        turns = [list(map(seconds, processes.values())) for _ in range(self.rounds + 2)]
+        return dict(zip(processes, map(median, zip(*turns, strict=True)), strict=True))
 
     def training(self) -> Iterator[Race]:
-        encoder = self.encoder or Weights.load("fast").description.encoder
+        encoder = self.encoder or Weights.load(self.weights_of("fast")).description.encoder
         texts = first_words(self.samples[0].sentences, self.amount(10_000))
 
         def ours() -> tuple[Callable, int]:
@@ -153,8 +169,12 @@ class Bench:
         yield race(f"training {encoder.split('/')[-1]}", "Trainer", ours, theirs, self.rounds)
 
     def _predict(self, *arguments: str) -> Callable:
-        settings = ("--weights", self.weights or "fast", "--device", str(self.device))
+        settings = ("--weights", self.weights_of("fast"), "--device", str(self.device))
         return _process("-m", "spacy_admul", "predict", *arguments, *settings)
+
+
+def _installed_formats() -> list[str]:
+    return [suffix for suffix in OUTPUT_SUFFIXES if suffix != ".parquet" or find_spec("pyarrow")]
 
 
 def _process(*arguments: str) -> Callable:

@@ -1,5 +1,6 @@
 """Timing two contestants in turns, so that a change in the machine's load hits both alike."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
@@ -23,11 +24,17 @@ class Race:
         return self.ours / self.peer
 
 
-def rate(contestant: Contestant) -> float:
-    work, n_words = contestant()
+def seconds(work: Callable[[], object]) -> float:
+    # Loading leaves garbage, whose collection would otherwise fall into some rounds.
+    gc.collect()
     start = perf_counter()
     work()
-    return n_words / (perf_counter() - start)
+    return perf_counter() - start
+
+
+def rate(contestant: Contestant) -> float:
+    work, n_words = contestant()
+    return n_words / seconds(work)
 
 
 def race(work: str, peer_name: str, ours: Contestant, peer: Contestant, rounds: int) -> Race:

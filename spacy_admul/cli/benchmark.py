@@ -27,6 +27,10 @@ def benchmark(
     only: Annotated[list[Part] | None, typer.Option(help="Run this part. Repeatable.")] = None,
     rounds: Annotated[int, typer.Option(min=1, help="Turns for each side.")] = 3,
     scale: Annotated[float, typer.Option(min=0, help="Multiplies the amounts of text.")] = 1.0,
+    suffixes: Annotated[
+        list[str] | None,
+        typer.Option("--format", help="Time predict to this extension only. Repeatable."),
+    ] = None,
     device: Device = "auto",
     weights: Annotated[str | None, typer.Option(help="Time these weights instead.")] = None,
     encoder: Annotated[str | None, typer.Option(help="Give the peers this encoder.")] = None,
@@ -48,7 +52,7 @@ def benchmark(
     races = {
         Part.FAST: bench.tagging("fast"),
         Part.ACCURATE: bench.tagging("accurate"),
-        Part.COMMAND: bench.command(),
+        Part.COMMAND: bench.command(suffixes),
         Part.TRAINING: bench.training(),
         Part.IDIOMS: bench.idioms(),
     }
@@ -60,14 +64,12 @@ def benchmark(
         cells = race.work, f"{race.ours:,.0f}", race.peer_name, f"{race.peer:,.0f}"
         typer.echo(f"| {' | '.join(cells)} | {race.ratio:.{1 if race.ratio > 2 else 2}f} |")
     if Part.START_UP in parts:
-        ours, blank = bench.start_up()
-        typer.echo(
-            f"\npredict --text takes {ours:.2f} s, and a blank spaCy pipeline {blank:.2f} s."
-        )
+        times = (f"{name} {seconds:.2f} s" for name, seconds in bench.start_up().items())
+        typer.echo(f"\nAs whole processes: {', '.join(times)}.")
     if Part.PROFILE in parts:
         found = profile(bench.fresh_nlp("fast"), samples[0].texts)
         typer.echo(
-            f"\nIn nlp.pipe, {found['outside_encoder']:.0%} of the time is outside the encoder. "
-            f"The encoder runs at {found['encoder_rate']:,.0f} GOP/s, "
+            f"\nThe encoder alone takes {found['encoder_share']:.0%} of nlp.pipe's time. "
+            f"It runs at {found['encoder_rate']:,.0f} GOP/s, "
             f"and one large matrix product at {found['matrix_rate']:,.0f}."
         )

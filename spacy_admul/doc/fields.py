@@ -1,13 +1,12 @@
 """The detector's fields on a Doc."""
 
 from collections.abc import Iterable, Mapping
-from itertools import compress
+from itertools import compress, count, repeat
 from typing import Any
 
-import numpy as np
 from spacy.tokens import Doc, Span, Token
 
-from spacy_admul.doc.spans import FollowingSpans, runs
+from spacy_admul.doc.spans import FollowingSpans
 from spacy_admul.doc.user_data import reset, stored_values
 from spacy_admul.outputs import STANDARD, Output
 
@@ -42,10 +41,9 @@ def write_predictions(
     reset(doc, {prefix + name: default for name, default in defaults.items()})
     offsets = doc.to_array("IDX").tolist()
     for name, column in {MARK: marked, **values}.items():
-        name = prefix + name
         # An empty value is the field's default, and takes no room.
-        for offset, value in compress(zip(offsets, column, strict=True), column):
-            data["._.", name, offset, None] = value
+        keys = zip(repeat("._."), repeat(prefix + name), compress(offsets, column), repeat(None))
+        data.update(zip(keys, filter(None, column), strict=True))
     data["._.", prefix + RATE, None, None] = sum(marked) / n_words if n_words else 0.0
     flag = prefix + MARK
     doc.spans[spans_key] = FollowingSpans(
@@ -54,7 +52,11 @@ def write_predictions(
 
 
 def _as_spans(doc: Doc, marked: list[Any]) -> list[Span]:
-    return [Span(doc, start, end, METAPHOR_LABEL) for start, end in runs(np.array(marked, bool))]
+    """Each run of marks. NumPy would take longer to start than this does on a sentence."""
+    start_by_end: dict[int, int] = {}
+    for i in compress(count(), marked):
+        start_by_end[i + 1] = start_by_end.pop(i, i)
+    return [Span(doc, start, end, METAPHOR_LABEL) for end, start in start_by_end.items()]
 
 
 def read_field(doc: Doc, name: str, default: Any = 0) -> list[Any]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from spacy_admul.model.batching import lay_out
 from spacy_admul.model.heads import Heads
@@ -14,6 +15,8 @@ from spacy_admul.model.inputs import Pieces, Window
 BERT_FAMILY = frozenset({"bert", "roberta", "xlm-roberta"})
 # Added to an attention logit; small enough for float16.
 _MASKED = -3e4
+# Not cuDNN's, which builds a plan for each new shape, and nearly every batch has one.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 def first_position(config: dict[str, Any]) -> int:
@@ -46,7 +49,8 @@ class AdMul(nn.Module):
             inputs = {"position_ids": positions, "token_type_ids": torch.zeros_like(ids)}
         else:
             mask, inputs = (segments >= 0).long(), {}
-        states = self.encoder(input_ids=ids, attention_mask=mask, **inputs).last_hidden_state
+        with sdpa_kernel(_ATTENTION):
+            states = self.encoder(input_ids=ids, attention_mask=mask, **inputs).last_hidden_state
         return states.flatten(0, 1).index_select(0, self._tensor(layout.places)).float()
 
     def forward(self, pieces: Pieces) -> tuple[Tensor, Tensor]:

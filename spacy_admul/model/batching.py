@@ -1,4 +1,4 @@
-"""Windows packed into the rectangular tensors that torch encoders take."""
+"""Windows packed into batches, and into the rectangular tensors that torch encoders take."""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,8 @@ import numpy as np
 from spacy_admul.model.inputs import Window
 
 _ROW_PIECES = 128
+# The floats in the widest vector register: softmax is slow on what is left over.
+_SLOT_STEP = 16
 
 
 @dataclass
@@ -45,18 +47,13 @@ def lay_out(windows: Sequence[Window], pad_id: int, *, pack: bool) -> Layout:
     return layout
 
 
-def batches_by_length(
-    windows: Sequence[Window], max_pieces: int, *, equal: bool
-) -> Iterator[list[int]]:
-    """Indices of windows, longest first, in batches of at most `max_pieces` with padding.
-
-    With `equal`, a batch holds windows of one length only, and so needs no padding.
-    """
+def batches_by_length(windows: Sequence[Window], max_pieces: int) -> Iterator[list[int]]:
+    """Indices of windows, longest first, in batches of at most `max_pieces` with padding."""
     batch: list[int] = []
     width = 0
     for i in sorted(range(len(windows)), key=lambda i: -len(windows[i])):
         length = len(windows[i])
-        if batch and ((len(batch) + 1) * width > max_pieces or (equal and length != width)):
+        if batch and (len(batch) + 1) * width > max_pieces:
             yield batch
             batch = []
         if not batch:
@@ -64,3 +61,17 @@ def batches_by_length(
         batch.append(i)
     if batch:
         yield batch
+
+
+def batches_by_slots(windows: Sequence[Window], max_slots: int) -> Iterator[tuple[list[int], int]]:
+    """Indices of windows, longest first, with the length to which each in the batch is padded.
+
+    That length depends on the window alone, so not even rounding depends on its neighbours.
+    """
+    groups: dict[int, list[int]] = {}
+    for i, window in enumerate(windows):
+        groups.setdefault(-(-len(window) // _SLOT_STEP) * _SLOT_STEP, []).append(i)
+    for n_slots, group in sorted(groups.items(), reverse=True):
+        n_batches = -(-len(group) // max(1, max_slots // n_slots))
+        for first in range(n_batches):
+            yield group[first::n_batches], n_slots

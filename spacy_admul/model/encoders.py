@@ -8,6 +8,9 @@ from torch import Tensor
 from spacy_admul.errors import AdmulError
 from spacy_admul.model.admul import BERT_FAMILY
 
+# By default, Transformers would fetch compiled kernels from the hub and run them on a GPU.
+NO_HUB_CODE: dict[str, Any] = {"use_kernels": False}
+
 
 def load_pretrained(name: str, revision: str | None, overrides: dict[str, Any]) -> tuple[Any, str]:
     """An encoder from the hub or a folder, and its tokenizer as JSON."""
@@ -17,7 +20,7 @@ def load_pretrained(name: str, revision: str | None, overrides: dict[str, Any]) 
         config = AutoConfig.from_pretrained(name, revision=revision, **overrides)
         tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
         encoder = AutoModel.from_pretrained(
-            name, revision=revision, config=config, dtype=torch.float32, **_without_pooler(config)
+            name, revision=revision, config=config, **NO_HUB_CODE, **_settings(config)
         )
     except (OSError, ValueError) as error:
         raise AdmulError(f"Can't load the encoder '{name}': {error}") from error
@@ -31,7 +34,7 @@ def rebuild(settings: dict[str, Any], state: dict[str, Tensor]) -> Any:
 
     config = AutoConfig.for_model(**settings)
     with no_init_weights():
-        encoder = AutoModel.from_config(config, dtype=torch.float32, **_without_pooler(config))
+        encoder = AutoModel.from_config(config, **_settings(config))
     encoder.load_state_dict({name: state[name] for name in encoder.state_dict()}, assign=True)
     return encoder
 
@@ -54,5 +57,8 @@ def add_lora(encoder: Any, *, rank: int, alpha: int, first_layer: int = 0) -> No
         encoder.get_submodule(name).cast_input_dtype_enabled = False
 
 
-def _without_pooler(config: Any) -> dict[str, Any]:
-    return {"add_pooling_layer": False} if config.model_type in BERT_FAMILY else {}
+def _settings(config: Any) -> dict[str, Any]:
+    # A stored configuration could name a kernel on the hub as its attention.
+    config._attn_implementation = None
+    without_pooler = {"add_pooling_layer": False} if config.model_type in BERT_FAMILY else {}
+    return {"dtype": torch.float32, **without_pooler}

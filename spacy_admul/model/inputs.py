@@ -62,19 +62,10 @@ class PieceSplitter:
         self._word_pieces = lru_cache(_CACHED_WORDS)(self._encode_word)
 
     def __call__(
-        self,
-        sentences: Sequence[Sequence[str]],
-        *,
-        share: bool = False,
-        wanted: np.ndarray | None = None,
+        self, sentences: Sequence[Sequence[str]], *, wanted: np.ndarray | None = None
     ) -> Pieces:
-        """Two ways to spare work, which a splitter takes if it gains by them.
-
-        With `share`, a window that occurs twice may be listed once. `wanted` has a flag for each
-        word, and the others may be left without pieces.
-        """
+        """`wanted` has a flag for each word. A splitter that gains by it leaves out the others."""
         windows: list[Window] = []
-        offsets: dict[Window, int] = {}
         kept: list[int] = []
         counts: list[int] = []
         total = 0
@@ -84,12 +75,10 @@ class PieceSplitter:
             ids = tuple(chain.from_iterable(by_word))
             for start, keep_from, keep_to in self._plan_windows(len(ids)):
                 window = self._opening + ids[start : start + self._room] + self._closing
-                offset = offsets.setdefault(window, total) if share else total
-                if offset == total:
-                    windows.append(window)
-                    total += len(window)
-                shift = offset + len(self._opening) - start
+                shift = total + len(self._opening) - start
                 kept += range(shift + keep_from, shift + keep_to)
+                windows.append(window)
+                total += len(window)
         return Pieces(windows, np.array(kept, np.int64), np.array(counts, np.int64))
 
     def _pieces_by_word(self, words: Sequence[str]) -> list[Window]:

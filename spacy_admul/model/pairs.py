@@ -28,11 +28,7 @@ class PairSplitter(PieceSplitter):
         self._room -= len(self._middle) + 2 * len(self._mark)
 
     def __call__(
-        self,
-        sentences: Sequence[Sequence[str]],
-        *,
-        share: bool = False,
-        wanted: np.ndarray | None = None,
+        self, sentences: Sequence[Sequence[str]], *, wanted: np.ndarray | None = None
     ) -> Pieces:
         windows: list[Window] = []
         counts: list[int] = []

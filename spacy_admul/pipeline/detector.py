@@ -1,7 +1,7 @@
 """The `admul` component."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -21,6 +21,7 @@ from spacy_admul.doc.gold import gold_task
 from spacy_admul.errors import AdmulError
 from spacy_admul.outputs import DOMAIN, METAPHOR, STANDARD, Output, with_standard
 from spacy_admul.pipeline.shim import AdmulShim
+from spacy_admul.pipeline.streaming import tag_overlapped
 from spacy_admul.pipeline.user_domains import DOMAINS_FILE, UserDomains
 from spacy_admul.pipeline.values import Values, check_selection
 from spacy_admul.places import DEFAULT_WEIGHTS, SHIPPED_PREFIX
@@ -142,6 +143,12 @@ class MetaphorDetector(TrainablePipe):
             "outputs": [output.key for output in self.outputs],
             "lang": description.lang,
         }
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        if self.model.layers:
+            # A listener has no encoder to wait for.
+            return super().pipe(stream, batch_size=batch_size)
+        return tag_overlapped(self, self._shim, stream, batch_size)
 
     def predict(self, docs: Iterable[Doc]) -> Values:
         """What the model says of each token of each Doc, end to end."""

@@ -3,7 +3,7 @@
 import math
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ from spacy_admul.places import DEFAULT_WEIGHTS
 from spacy_admul.runtime import modules
 from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.hardware import resolve_device
-from spacy_admul.runtime.predictor import Predictor, make_predictor
+from spacy_admul.runtime.predictor import Batch, Predictor, make_predictor
 from spacy_admul.runtime.torch_engine import TorchEngine
 from spacy_admul.runtime.trainer import Trainer
 from spacy_admul.runtime.weights import Weights
@@ -89,6 +89,7 @@ class AdmulShim(Shim):
         self._weights: Weights | None = None
         self._splitter: PieceSplitter | None = None
         self._predictor: Predictor | None = None
+        self._predictor_device = torch.device("cpu")
         self.trainer: Trainer | None = None
         # The weights that training went on from, while it has outputs to hold steady.
         self._start: tuple[Description, Predictor] | None = None
@@ -183,6 +184,11 @@ class AdmulShim(Shim):
     @property
     def predictor(self) -> Predictor:
         with _loading:
+            if self._predictor_device.type != "cpu" and self._predictor_device != self.device:
+                # This is a forked process, which can't use its parent's GPU.
+                self._predictor = None
+            if self._predictor is None:
+                self._predictor_device = self.device
             if self._predictor is None and self.trainer:
                 engine = TorchEngine(self.trainer.module, self.trainer.dtype)
                 self._predictor = Predictor(self.splitter, engine, self.weights.description.width)
@@ -191,8 +197,13 @@ class AdmulShim(Shim):
             return self._predictor
 
     def predict(self, docs: Sequence[Doc]) -> np.ndarray:
-        wanted = None if self.weights.description.pair is None else wanted_tokens(docs)
-        return self.predictor(split_sentences(docs), wanted)
+        return self.predictor(split_sentences(docs), self._wanted(docs))
+
+    def start_predicting(self, docs: Sequence[Doc], batch: Batch) -> Callable[[], np.ndarray]:
+        return batch.start(split_sentences(docs), self._wanted(docs))
+
+    def _wanted(self, docs: Sequence[Doc]) -> np.ndarray | None:
+        return None if self.weights.description.pair is None else wanted_tokens(docs)
 
     def learn(self, examples: Sequence[Example]) -> float:
         """Add the gradients of a batch, and return its loss."""

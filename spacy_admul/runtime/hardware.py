@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import warnings
 from functools import cache
 
 import torch
@@ -17,7 +18,7 @@ if hasattr(os, "register_at_fork"):
 
 def resolve_device(name: str) -> torch.device:
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        return _automatic_device(os.getpid())
     try:
         device = torch.device(name)
     except RuntimeError:
@@ -28,7 +29,41 @@ def resolve_device(name: str) -> torch.device:
         raise AdmulError(f"device '{name}' was asked for, but torch sees {count} CUDA devices.")
     if device.type == "mps" and not torch.backends.mps.is_available():
         raise AdmulError("device 'mps' was asked for, but torch can't use Apple's GPU here.")
+    if device.type != "cpu" and (obstacle := _obstacle(device, os.getpid())):
+        raise AdmulError(f"device '{name}' can't be used. {obstacle}")
     return device
+
+
+@cache
+def _automatic_device(pid: int) -> torch.device:
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    if obstacle := _obstacle(torch.device("cuda"), pid):
+        warnings.warn(
+            f"spacy-admul uses the CPU, as it can't use the GPU. {obstacle}", stacklevel=1
+        )
+    return torch.device("cpu" if obstacle else "cuda")
+
+
+@cache
+def _obstacle(device: torch.device, pid: int) -> str | None:
+    """Why this process can't compute on a GPU that torch sees. Only trying tells for sure."""
+    try:
+        torch.ones(1, device=device).add(1).item()
+    except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        if "forked subprocess" in cause:
+            return (
+                "A forked process, such as a worker of n_process, can't. Leave out n_process, "
+                "or first call multiprocessing.set_start_method('spawn')."
+            )
+        if "no kernel image" in cause:
+            return (
+                f"This build of torch ({torch.__version__}) has no code for the "
+                f"{device_name(device)}. Install one that has: see pytorch.org/get-started."
+            )
+        return f"torch says: {cause}"
+    return None
 
 
 def device_name(device: torch.device) -> str:
@@ -57,7 +92,8 @@ def float_type(precision: str, device: torch.device, *, training: bool) -> torch
     if not training:
         return torch.float16
     if device.type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
+        # Older cards only emulate bfloat16.
+        return torch.bfloat16 if torch.cuda.get_device_capability(device)[0] >= 8 else torch.float16
     return torch.float32
 
 

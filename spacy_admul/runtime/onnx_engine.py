@@ -1,8 +1,11 @@
 """Tagging on the CPU in int8, through ONNX Runtime."""
 
 import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import accumulate, pairwise
 
 # ONNX Runtime sends telemetry unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -10,14 +13,15 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy as np
 import onnxruntime
 
-from spacy_admul.model.batching import batches_by_length
+from spacy_admul.model.batching import batches_by_slots
 from spacy_admul.model.inputs import Window
 from spacy_admul.runtime.hardware import int8_saturates, thread_count
 from spacy_admul.runtime.int8_cache import int8_tensors
-from spacy_admul.runtime.onnx_graph import GraphBuilder
+from spacy_admul.runtime.onnx_graph import GraphBuilder, graph_inputs
 from spacy_admul.runtime.weights import Weights
 
-_BATCH_PIECES = 256
+# Smaller batches wait for the weights to arrive from memory, and larger ones outgrow the cache.
+_FEWEST_SLOTS, _MOST_SLOTS = 128, 512
 
 
 class OnnxEngine:
@@ -27,8 +31,11 @@ class OnnxEngine:
     """
 
     def __init__(self, weights: Weights) -> None:
+        config = weights.description.encoder_config
+        # The wider the encoder, the less Python's share matters, and the more full batches do.
+        self._tokens_a_thread = 3 * config["hidden_size"]
         tensors = {name: tensor.numpy() for name, tensor in int8_tensors(weights).items()}
-        builder = GraphBuilder(weights.description.encoder_config, tensors, int8_saturates())
+        builder = GraphBuilder(config, tensors, int8_saturates())
         graph = builder.build()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -39,20 +46,27 @@ class OnnxEngine:
         options.add_external_initializers(list(builder.external), values)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
-    def __call__(self, windows: Sequence[Window]) -> list[np.ndarray]:
-        """The tagging head's output for each window: (pieces, outputs)."""
-        batches = list(batches_by_length(windows, _BATCH_PIECES, equal=True))
+    @property
+    def tokens_at_once(self) -> int:
+        threads = thread_count()
+        return self._tokens_a_thread * threads if threads > 1 else sys.maxsize
 
-        def run(batch: list[int]) -> np.ndarray:
-            ids = np.array([windows[i] for i in batch], np.int64)
-            return self._session.run(None, {"ids": ids})[0]
+    def start(self, windows: Sequence[Window], pool: Executor) -> Callable[[], list[np.ndarray]]:
+        threads = thread_count()
+        size = min(_MOST_SLOTS, max(_FEWEST_SLOTS, sum(map(len, windows)) // threads))
+        batches = list(batches_by_slots(windows, size))
+        runs: list[Callable] = []
+        for batch, n_slots in batches:
+            inputs = graph_inputs([windows[i] for i in batch], n_slots)
+            run = partial(self._session.run, None, inputs)
+            runs.append(pool.submit(run).result if threads > 1 and len(batches) > 1 else run)
 
-        if len(batches) == 1:
-            return list(run(batches[0]))
-        with ThreadPoolExecutor(thread_count()) as pool:
-            outputs = {
-                i: rows
-                for batch, result in zip(batches, pool.map(run, batches), strict=True)
-                for i, rows in zip(batch, result, strict=True)
-            }
-        return [outputs[i] for i in range(len(windows))]
+        def finish() -> list[np.ndarray]:
+            outputs: dict[int, np.ndarray] = {}
+            for (batch, _), run in zip(batches, runs, strict=True):
+                (rows,) = run()
+                bounds = pairwise(accumulate((len(windows[i]) for i in batch), initial=0))
+                outputs.update(zip(batch, (rows[start:end] for start, end in bounds), strict=True))
+            return [outputs[i] for i in range(len(windows))]
+
+        return finish

@@ -1,7 +1,10 @@
 """Words in, the tagging head's outputs out, on the engine that suits the hardware."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -11,13 +14,22 @@ from spacy_admul.model.admul import BERT_FAMILY
 from spacy_admul.model.inputs import PieceSplitter, Window
 from spacy_admul.runtime import modules
 from spacy_admul.runtime.description import Description
-from spacy_admul.runtime.hardware import float_type
+from spacy_admul.runtime.hardware import float_type, thread_count
 from spacy_admul.runtime.torch_engine import TorchEngine
 from spacy_admul.runtime.weights import Weights
 
-Engine = Callable[[Sequence[Window]], list[np.ndarray]]
+Sentences = Sequence[Sequence[str]]
 # The logit of a token that the encoder never reads, such as white space.
 _NEVER = -1e4
+
+
+class Engine(Protocol):
+    @property
+    def tokens_at_once(self) -> int:
+        """How much text to start on at a time, if there is other work to do meanwhile."""
+
+    def start(self, windows: Sequence[Window], pool: Executor) -> Callable[[], list[np.ndarray]]:
+        """What waits for the tagging head's output for each window: (pieces, outputs)."""
 
 
 def resolve_precision(precision: str, device: torch.device, description: Description) -> str:
@@ -25,7 +37,7 @@ def resolve_precision(precision: str, device: torch.device, description: Descrip
     has_graph = (
         device.type == "cpu"
         and config["model_type"] in BERT_FAMILY
-        and config.get("hidden_act") == "gelu"
+        and config.get("hidden_act") in ("gelu", "quick_gelu")
         and not description.projection
     )
     if precision == "int8" and not has_graph:
@@ -63,17 +75,48 @@ class Predictor:
     engine: Engine
     width: int
 
-    def __call__(
-        self, sentences: Sequence[Sequence[str]], wanted: np.ndarray | None = None
-    ) -> np.ndarray:
+    def __call__(self, sentences: Sentences, wanted: np.ndarray | None = None) -> np.ndarray:
         """A row for each word of each sentence: (words, outputs). See `PieceSplitter`."""
         parts = [np.zeros((0, self.width), np.float32)]
         size = self.splitter.sentences_at_once
         for start in range(0, len(sentences), size):
             rest = None if wanted is None else wanted[sum(map(len, parts)) :]
-            pieces = self.splitter(sentences[start : start + size], share=True, wanted=rest)
-            rows = np.concatenate(self.engine(pieces.windows)) if pieces.windows else parts[0]
-            outputs = pieces.pool(rows)
-            outputs[pieces.counts == 0] = _NEVER
-            parts.append(outputs)
+            with Batch(self) as batch:
+                parts.append(batch.start(sentences[start : start + size], rest)())
         return np.concatenate(parts)
+
+
+class Batch:
+    """Predictions that run while the caller goes on. A window that they share is encoded once."""
+
+    def __init__(self, predictor: Predictor) -> None:
+        self._predictor = predictor
+        self._pool = ThreadPoolExecutor(thread_count())
+        self._rows: dict[Window, np.ndarray | None] = {}
+
+    def __enter__(self) -> "Batch":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def start(self, sentences: Sentences, wanted: np.ndarray | None) -> Callable[[], np.ndarray]:
+        """What waits for the predictor's result. Wait in the order of starting."""
+        predictor, splitter = self._predictor, self._predictor.splitter
+        if len(sentences) > splitter.sentences_at_once:
+            return partial(predictor, sentences, wanted)
+        if len(self._rows) > splitter.sentences_at_once:
+            self._rows = {}
+        pieces, rows = splitter(sentences, wanted=wanted), self._rows
+        new = {window: None for window in pieces.windows if window not in rows}
+        encoded = predictor.engine.start(list(new), self._pool) if new else list
+        rows.update(new)
+
+        def finish() -> np.ndarray:
+            rows.update(zip(new, encoded(), strict=True))
+            no_rows = np.zeros((0, predictor.width), np.float32)
+            outputs = pieces.pool(np.concatenate([no_rows, *map(rows.get, pieces.windows)]))
+            outputs[pieces.counts == 0] = _NEVER
+            return outputs
+
+        return finish

@@ -1,6 +1,7 @@
 """Gradients and optimiser steps, kept in torch from end to end."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -8,6 +9,7 @@ from torch import Tensor, nn
 
 from spacy_admul.model.dropout import use_quick_dropout
 from spacy_admul.runtime.hardware import float_type, thread_count
+from spacy_admul.runtime.memory import Division
 
 # Fresh heads have further to go than a pretrained encoder.
 _HEAD_RATE_FACTOR = 3.0
@@ -21,7 +23,7 @@ class Trainer:
         self.module: Any = module.to(device)
         self.device = device
         self.dtype = float_type(precision, device, training=True)
-        self._chunks = 1
+        self._division = Division()
         self._scaler = torch.amp.GradScaler(device.type, enabled=self.dtype == torch.float16)
         if device.type == "cpu" and hasattr(module, "encoder"):
             # The fused kernel's backward pass is several times slower than plain products there.
@@ -53,23 +55,32 @@ class Trainer:
         return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
 
     def backward(self, batch: Sequence[Any], loss_of: Callable[[Sequence[Any]], Tensor]) -> float:
-        """Add a batch's gradients and return its loss. Out of memory, the batch goes in halves."""
+        """Add a batch's gradients and return its loss. Out of memory, the batch goes in parts."""
         self.module.train()
-        while True:
-            chunks = min(self._chunks, len(batch))
-            try:
-                total = torch.zeros((), device=self.device)
-                for i in range(chunks):
-                    loss = loss_of(batch[i::chunks]) / chunks
-                    if loss.requires_grad:
-                        self._scaler.scale(loss).backward()
-                    total += loss.detach()
-                return total.item()
-            except torch.OutOfMemoryError:
-                if chunks == len(batch):
-                    raise
-            self._chunks *= 2
+        # A failed try leaves some gradients half added, so those of earlier batches wait apart.
+        earlier = [(p, p.grad) for p in self._parameters.values() if p.grad is not None]
+        try:
+            return self._division.run(partial(self._backward, batch, loss_of), len(batch))
+        except BaseException:
             self._optimiser.zero_grad()
+            raise
+        finally:
+            for parameter, gradient in earlier:
+                parameter.grad = (
+                    gradient if parameter.grad is None else gradient.add_(parameter.grad)
+                )
+
+    def _backward(
+        self, batch: Sequence[Any], loss_of: Callable[[Sequence[Any]], Tensor], n_parts: int
+    ) -> float:
+        self._optimiser.zero_grad()
+        total = torch.zeros((), device=self.device)
+        for part in (batch[i::n_parts] for i in range(n_parts)):
+            loss = loss_of(part) * (len(part) / len(batch))
+            if loss.requires_grad:
+                self._scaler.scale(loss).backward()
+            total += loss.detach()
+        return total.item()
 
     def step(
         self, *, rate: float, betas: tuple[float, float], eps: float, decay: float, clip: float
@@ -85,7 +96,7 @@ class Trainer:
             )
         self._scaler.unscale_(self._optimiser)
         if clip:
-            nn.utils.clip_grad_norm_(self._parameters.values(), clip, foreach=True)
+            nn.utils.clip_grad_norm_(self._parameters.values(), clip)
         self._scaler.step(self._optimiser)
         self._scaler.update()
         # Cleared, not zeroed: a head that a batch doesn't use must stand still.
@@ -93,19 +104,27 @@ class Trainer:
 
     def state_dict(self) -> dict[str, Any]:
         """All that the next step depends on."""
-        on_cuda = self.device.type == "cuda"
+        if self.device.type == "cpu":
+            random = torch.get_rng_state()
+        else:
+            random = torch.get_device_module(self.device).get_rng_state(self.device)
         return {
             "parameters": {name: p.detach() for name, p in self._parameters.items()},
             "optimiser": self._optimiser.state_dict(),
             "scaler": self._scaler.state_dict(),
-            "random": torch.cuda.get_rng_state(self.device) if on_cuda else torch.get_rng_state(),
+            "random": {self.device.type: random},
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.module.load_state_dict(state["parameters"], strict=False)
         self._optimiser.load_state_dict(state["optimiser"])
-        self._scaler.load_state_dict(state["scaler"])
-        if self.device.type == "cuda":
-            torch.cuda.set_rng_state(state["random"], self.device)
+        # A checkpoint from other hardware has no loss scale, or another kind of random state.
+        if state["scaler"]:
+            self._scaler.load_state_dict(state["scaler"])
+        if self.device.type not in state["random"]:
+            return
+        random = state["random"][self.device.type]
+        if self.device.type == "cpu":
+            torch.set_rng_state(random)
         else:
-            torch.set_rng_state(state["random"])
+            torch.get_device_module(self.device).set_rng_state(random, self.device)

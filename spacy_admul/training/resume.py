@@ -85,12 +85,20 @@ class _Progress:
 
 
 def _fingerprint(config: Any) -> str:
-    """Checkpoints count only for the same settings and the same data."""
-    hasher = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
+    """Checkpoints count only for the same settings and the same data, on any hardware."""
+    hasher = hashlib.sha256(json.dumps(_without_hardware(config), sort_keys=True).encode())
     for path in map(Path, filter(None, config["paths"].values())):
         for file in [path] if path.is_file() else finished_files(path, ".spacy"):
             hasher.update(file.read_bytes())
     return hasher.hexdigest()[:16]
+
+
+def _without_hardware(section: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _without_hardware(value) if isinstance(value, dict) else value
+        for name, value in section.items()
+        if name not in ("device", "precision", "gpu_allocator")
+    }
 
 
 @registry.callbacks("admul.progress.v1")

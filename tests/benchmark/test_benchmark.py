@@ -26,7 +26,8 @@ def test_the_command_reports_each_part(encoder):
         word for part in ("fast", "command", "training", "profile") for word in ("--only", part)
     ]
     arguments = ["benchmark", *parts, "--rounds", "1", "--scale", "0.003", "--encoder", encoder]
+    arguments += ["--format", "csv"]
     printed = CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
     rows = re.findall(r"^\| (\w+).* \| [\d,]+ \| [\d.]+ \|$", printed, re.MULTILINE)
     assert rows == ["fast", "fast", "fast", "predict", "training"]
-    assert "outside the encoder" in printed
+    assert "of nlp.pipe's time" in printed and "predict to csv" in printed

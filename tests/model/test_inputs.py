@@ -6,7 +6,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_admul.model.batching import batches_by_length, lay_out
+from spacy_admul.model.batching import batches_by_length, batches_by_slots, lay_out
 from spacy_admul.model.inputs import PieceSplitter
 from spacy_admul.model.typography import normalise_case, normalise_word
 from spacy_admul.runtime import modules
@@ -20,18 +20,14 @@ def splitter(encoder):
     return PieceSplitter(Path(encoder, "tokenizer.json").read_text("utf-8"), window=20)
 
 
-@given(sentences=st.lists(WORDS, max_size=4), share=st.booleans())
-def test_every_piece_is_kept_once_and_in_order(splitter, sentences, share):
-    pieces = splitter(sentences * 2, share=share)
+@given(sentences=st.lists(WORDS, max_size=4))
+def test_every_piece_is_kept_once_and_in_order(splitter, sentences):
+    pieces = splitter(sentences * 2)
     flat = [piece for window in pieces.windows for piece in window]
     expected = [splitter._word_pieces(word) for words in sentences * 2 for word in words]
     assert [flat[place] for place in pieces.kept] == [piece for word in expected for piece in word]
     assert pieces.counts.tolist() == [len(word) for word in expected]
     assert all(len(window) <= 20 for window in pieces.windows)
-
-
-def test_a_repeated_sentence_is_encoded_once(splitter):
-    assert len(splitter([["a", "b"], ["c"], ["a", "b"]], share=True).windows) == 2
 
 
 def test_words_at_a_windows_edge_are_read_in_the_next(splitter):
@@ -62,10 +58,19 @@ def test_the_grid_holds_each_window_whole(windows, pack):
 
 @given(windows=WINDOWS)
 def test_batches_cover_the_windows_within_their_budget(windows):
-    batches = list(batches_by_length(windows, 100, equal=True))
+    batches = list(batches_by_length(windows, 100))
     assert sorted(i for batch in batches for i in batch) == list(range(len(windows)))
     for lengths in ([len(windows[i]) for i in batch] for batch in batches):
-        assert len(set(lengths)) == 1 and sum(lengths) <= 100
+        assert len(lengths) * max(lengths) <= 100
+
+
+@given(windows=WINDOWS)
+def test_a_windows_padding_is_the_same_alone_and_in_any_batch(windows):
+    batches = list(batches_by_slots(windows, 100))
+    assert sorted(i for batch, _ in batches for i in batch) == list(range(len(windows)))
+    for batch, n_slots in batches:
+        assert len(batch) * n_slots <= 100 and all(len(windows[i]) <= n_slots for i in batch)
+        assert all(list(batches_by_slots([windows[i]], 100)) == [([0], n_slots)] for i in batch)
 
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v2"])

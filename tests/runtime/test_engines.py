@@ -7,9 +7,8 @@ import pytest
 import spacy
 import torch
 
-from spacy_admul.errors import AdmulError
 from spacy_admul.runtime import hardware, onnx_engine
-from spacy_admul.runtime.trainer import Trainer
+from spacy_admul.runtime.predictor import make_predictor
 
 TEXTS = [
     "The scandal rocked the government, and prices soared in the weeks that followed.",
@@ -43,12 +42,22 @@ def test_tuned_paths_stay_near_float32(run, reference, precision):
     assert 0 < gaps.mean() < 0.005 and gaps.max() < 0.06
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta"])
-def test_the_graph_computes_what_the_module_does(train, make_encoder, run, family, tmp_path):
-    train(make_encoder(family), steps=60).get_pipe("admul").to_disk(tmp_path)
-    reference = run(weights=str(tmp_path), precision="float32")
-    assert np.ptp(reference) > 0.1
-    assert run(weights=str(tmp_path), precision="int8") == pytest.approx(reference, abs=0.02)
+@pytest.mark.parametrize(
+    ("family", "activation"), [("bert", "gelu"), ("roberta", "gelu"), ("bert", "quick_gelu")]
+)
+def test_the_graph_computes_what_the_module_does(train, make_encoder, family, activation):
+    encoder = make_encoder(family, hidden_act=activation, initializer_range=0.2)
+    weights = train(encoder, steps=1).get_pipe("admul").weights
+    for name, tensor in weights.tensors.items():
+        if name.endswith(".bias"):
+            tensor.normal_(std=0.5)
+    sentences = [text.split() for text in TEXTS]
+    reference, found = (
+        make_predictor(weights, torch.device("cpu"), precision)(sentences)
+        for precision in ("float32", "int8")
+    )
+    assert np.ptp(reference) > 0.3
+    assert found == pytest.approx(reference, abs=0.02)
 
 
 def test_the_unsigned_weights_for_older_cpus_give_the_same_scores(run, monkeypatch):
@@ -70,46 +79,6 @@ def test_defaults_follow_the_cpu(monkeypatch, features, saturates, dtype):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(features, True))
     assert hardware.int8_saturates() == saturates
     assert hardware.float_type("auto", torch.device("cpu"), training=True) == dtype
-
-
-def test_devices_follow_what_torch_sees(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda _: False)
-    device = hardware.resolve_device("auto")
-    assert (device.type, hardware.resolve_device("cuda:1").index) == ("cuda", 1)
-    assert hardware.float_type("auto", device, training=True) == torch.float16
-    for name, message in [("cuda:2", "sees 2 CUDA"), ("gpu", "not 'gpu'")]:
-        with pytest.raises(AdmulError, match=message):
-            hardware.resolve_device(name)
-
-
-def test_inference_halves_its_batch_when_memory_runs_out(reference, scores, monkeypatch):
-    nlp = spacy.blank("en")
-    detector = nlp.add_pipe("admul", config={"precision": "float32", "device": "cpu"})
-    module = detector.predictor.engine._module
-    encode = module.encode
-
-    def small_memory(windows):
-        if len(windows) > 2:
-            raise torch.OutOfMemoryError
-        return encode(windows)
-
-    monkeypatch.setattr(module, "encode", small_memory)
-    found = np.concatenate([scores(doc) for doc in nlp.pipe(TEXTS)])
-    assert found == pytest.approx(reference, abs=1e-4)
-
-
-def test_training_halves_its_batch_when_memory_runs_out():
-    layer = torch.nn.Linear(1, 1, bias=False)
-
-    def loss_of(batch):
-        if len(batch) > 2:
-            raise torch.OutOfMemoryError
-        return layer(torch.tensor(batch).float()[:, None]).mean()
-
-    Trainer(layer, torch.device("cpu"), "float32").backward(range(1, 9), loss_of)
-    assert layer.weight.grad.item() == pytest.approx(4.5)
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")

@@ -64,7 +64,7 @@ def test_batches_of_targets_show_each_label_once_in_an_epoch(nlp, corpus, metaph
 def test_a_resumed_run_ends_like_an_unbroken_one(corpus, encoder, monkeypatch, tmp_path):
     progress, learn = [], AdmulShim.learn
 
-    def run(name, stop_at=None):
+    def run(name, stop_at=None, device="auto"):
         def counted(shim, examples):
             if len(progress) == stop_at:
                 raise KeyboardInterrupt
@@ -79,6 +79,7 @@ def test_a_resumed_run_ends_like_an_unbroken_one(corpus, encoder, monkeypatch, t
             "paths.senses": corpus[1],
             "paths.checkpoints": str(tmp_path / name / "checkpoints"),
             "initialize.components.admul.encoder": encoder,
+            "components.admul.device": device,
             "training.max_steps": 20,
             "training.eval_frequency": 4,
             "training.batcher.size": 4,
@@ -98,6 +99,6 @@ def test_a_resumed_run_ends_like_an_unbroken_one(corpus, encoder, monkeypatch, t
     assert progress == [step / 20 for step in range(21)]
     with pytest.raises(KeyboardInterrupt):
         run("broken", stop_at=18)
-    assert run("broken") == unbroken
+    assert run("broken", device="cpu") == unbroken
     assert progress[-5:] == [step / 20 for step in range(16, 21)] and len(progress) <= 6
     assert not list((tmp_path / "broken").rglob("*.pt"))

@@ -10,6 +10,7 @@ from spacy_admul import __version__
 from spacy_admul.cli import fetch, workflow
 from spacy_admul.cli.analyse import analyse
 from spacy_admul.cli.benchmark import benchmark
+from spacy_admul.cli.check_gpu import check_gpu
 from spacy_admul.cli.convert import convert
 from spacy_admul.cli.evaluate import evaluate
 from spacy_admul.cli.experiment import experiment
@@ -50,7 +51,7 @@ _FINDING, _OWN_DATA, _PROJECT = "Find metaphors", "Check and train on your own d
 for _panel, _commands in {
     _FINDING: (predict, analyse),
     _OWN_DATA: (sample, evaluate, train, convert),
-    _PROJECT: (experiment, benchmark),
+    _PROJECT: (experiment, benchmark, check_gpu),
 }.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(expanding_paths(_command))

@@ -1,8 +1,7 @@
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from spacy_admul.cli.check_gpu import check_gpu
+from spacy_admul.cli import app
 from spacy_admul.runtime.trainer import Trainer
 
 
@@ -10,10 +9,8 @@ from spacy_admul.runtime.trainer import Trainer
 def check(train, encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("weights")
     train(encoder, steps=5).get_pipe("admul").to_disk(folder)
-    app = typer.Typer()
-    app.command()(check_gpu)
     options = ["--device", "cpu", "--scale", "0.05", "--weights", str(folder), "--encoder", encoder]
-    return lambda: CliRunner().invoke(app, options)
+    return lambda: CliRunner().invoke(app, ["check-gpu", *options])
 
 
 def test_every_part_passes_on_the_cpu(check):

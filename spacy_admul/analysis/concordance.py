@@ -1,7 +1,6 @@
 """The concordance: a table with one row for each metaphor, in its context."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -86,10 +85,3 @@ def _typed(corpus: Corpus, name: str) -> pl.Series:
     if (column.cast(pl.Float64, strict=False).abs() >= _LARGEST_NUMBER).any():
         return column.fill_null("")
     return column.cast(corpus.number_types[name], strict=False)
-
-
-def write_concordance(records: Iterable[dict], path: Path) -> None:
-    from spacy_admul.analysis.study import Study
-    from spacy_admul.analysis.writing import write_parts
-
-    write_parts(path, Study(records).concordance())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -30,6 +31,18 @@ class Corpus:
     """doc, start, end, n_words. None if some results come from release 0.1.1."""
     topics: dict[str, np.ndarray] = field(default_factory=dict)
     """For each topic, whether each row of `sentences` is about it."""
+
+    @cached_property
+    def is_foreign(self) -> np.ndarray:
+        """For each text, whether `predict` left it untagged for being in another language: then it
+        has letters but no words, and no tagged text shares its language."""
+        texts = self.texts
+        has_words = texts["n_words"] > 0
+        tagged_languages = texts["lang"].filter(has_words).unique().implode()
+        untagged = (~has_words & ~texts["lang"].is_in(tagged_languages)).arg_true()
+        found = np.zeros(texts.height, bool)
+        found[untagged] = texts["text"].gather(untagged).str.contains(r"\p{L}").to_numpy()
+        return found
 
     def has(self, output: str) -> bool:
         """Whether every mark has this output. Those that a user added have no score."""

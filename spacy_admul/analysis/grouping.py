@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from spacy_admul.analysis.dates import ORDERS, PERIOD, is_short_compact, read_periods
+from spacy_admul.analysis.options import DOMAIN_COLUMN
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.files.values import as_text
@@ -40,11 +41,14 @@ class GroupColumn:
             )
         return name
 
-    def labels(self, cells: Sequence[str], ids: Sequence[str]) -> list[str]:
-        """The group of each cell; "" is the empty group."""
+    def labels(
+        self, cells: Sequence[str], ids: Sequence[str], *, is_whole: bool = True
+    ) -> list[str]:
+        """The group of each cell; "" is the empty group. Unless the column `is_whole`, what later
+        cells could settle is no error."""
         counts = Counter(cells)
         if self.period:
-            labels = self._periods(counts, dict(zip(cells[::-1], ids[::-1], strict=True)))
+            labels = self._periods(counts, dict(zip(cells[::-1], ids[::-1], strict=True)), is_whole)
         else:
             # Ids such as YouTube's differ in case alone.
             labels = {c: c for c in counts} if folded(self.name) == "id" else self._values(counts)
@@ -62,15 +66,18 @@ class GroupColumn:
                 note("text", reason, f"'{own}' as '{label}'", count)
         return labels
 
-    def _periods(self, counts: Counter[str], ids: Mapping[str, str]) -> dict[str, str]:
+    def _periods(
+        self, counts: Counter[str], ids: Mapping[str, str], is_whole: bool
+    ) -> dict[str, str]:
         assert self.period
         readings = {cell: read_periods(cell.strip(), self.period) for cell in counts}
-        order = ORDERS.index(self._settled_order(readings, ids))
+        order = ORDERS.index(self._settled_order(readings, ids, is_whole))
         labels = {cell: pair[order] or pair[1 - order] or "" for cell, pair in readings.items()}
         unread = [cell for cell, label in labels.items() if not label and cell.strip()]
         lacking = f"a date with a {self.period if self.period in ('day', 'month') else 'year'}"
         # Among dates like 210315, the date 200105 would pass for May 2001.
-        wrong = list(filter(is_short_compact, unread)) if any(labels.values()) else unread
+        may_have_dates = any(labels.values()) or (len(unread) == 1 and not is_whole)
+        wrong = list(filter(is_short_compact, unread)) if may_have_dates else unread
         if wrong:
             raise AdmulError(
                 f"Column '{self.name}' has {_place(wrong[0], ids)}, which isn't {lacking}. "
@@ -82,7 +89,10 @@ class GroupColumn:
         return labels
 
     def _settled_order(
-        self, readings: Mapping[str, tuple[str | None, str | None]], ids: Mapping[str, str]
+        self,
+        readings: Mapping[str, tuple[str | None, str | None]],
+        ids: Mapping[str, str],
+        is_whole: bool,
     ) -> str:
         ruled_out: dict[str, str] = {}
         unclear = ""
@@ -96,7 +106,7 @@ class GroupColumn:
                 f"Column '{self.name}' has {ruled_out[self._order]}, which isn't a date in the "
                 f"order {self._order}. {_DATE_ADVICE}"
             )
-        if self._order or not unclear or len(ruled_out) == 1:
+        if self._order or not unclear or len(ruled_out) == 1 or not (is_whole or ruled_out):
             return self._order or ("dmy" if "mdy" in ruled_out else "mdy")
         problem = f"In column '{self.name}', {unclear} could be day first or month first"
         if ruled_out:
@@ -133,6 +143,12 @@ class Grouping:
                 labels.append(column.labels(cells, self._ids))
             self._values = dict(zip(self._keys, zip(*labels, strict=True), strict=True))
         return key and self._values[key]
+
+
+def is_domain(spec: str, columns: Iterable[str]) -> bool:
+    """Whether a `--by` means the metaphors' domain, and not a column of the texts."""
+    name = folded(spec)
+    return name in (DOMAIN_COLUMN, "domain") and name not in map(folded, columns)
 
 
 def folded(text: str) -> str:

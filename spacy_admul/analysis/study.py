@@ -10,7 +10,7 @@ import polars as pl
 from spacy_admul.analysis import comparison, concordance, summary
 from spacy_admul.analysis.corpus import Corpus
 from spacy_admul.analysis.corrections import corrected
-from spacy_admul.analysis.grouping import GroupColumn, folded
+from spacy_admul.analysis.grouping import GroupColumn, is_domain
 from spacy_admul.analysis.loading import load_corpus
 from spacy_admul.analysis.methods import Methods, describe_methods
 from spacy_admul.analysis.options import DOMAIN_COLUMN, SELECTIONS, Options
@@ -169,12 +169,6 @@ class Study:
                 "text", f"counted as a unit alone, as '{spec}' is blank", count=int(is_blank.sum())
             )
         return spec, np.where(is_blank, own, len(own) + labels.rank("dense").to_numpy())
-
-
-def is_domain(spec: str, columns: Iterable[str]) -> bool:
-    """Whether a `--by` means the metaphors' domain, and not a column of the texts."""
-    name = folded(spec)
-    return name in (DOMAIN_COLUMN, "domain") and name not in map(folded, columns)
 
 
 def _checked(corpus: Corpus, words: str) -> Corpus:

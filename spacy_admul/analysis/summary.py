@@ -1,16 +1,14 @@
 """Metaphors per 1,000 words, by group, topic and domain."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
 
 from spacy_admul.analysis.corpus import Corpus
 from spacy_admul.analysis.counting import Items, numbered, ranks
-from spacy_admul.analysis.grouping import GroupColumn
 from spacy_admul.analysis.intervals import proportions, summed
-from spacy_admul.analysis.options import DOMAIN_COLUMN, Options
+from spacy_admul.analysis.options import DOMAIN_COLUMN
 from spacy_admul.tables.table import distinct
 
 NO_TEXT = "no text"
@@ -45,7 +43,9 @@ def rates(
         sample = group[first_of_cell]
         interval = proportions(hits, np.bincount(cell, words, len(sample)), sample)
         figures = [
-            np.bincount(group[words > 0] if topic else group, minlength=len(first))[row],
+            np.bincount(group[words > 0 if topic else ~corpus.is_foreign], minlength=len(first))[
+                row
+            ],
             np.bincount(group, words, len(first)).astype(np.int64)[row],
             (summed(sample, len(first)) @ hits).toarray().astype(np.int64).ravel(),
             *(per_1000(values.ravel()[: len(row)]) for values in interval),
@@ -71,16 +71,3 @@ def per_1000(shares: np.ndarray) -> pl.Series:
     """Two decimals, or more where a small rate needs them for two significant figures."""
     rate = pl.Series(1000 * shares).fill_nan(None)
     return rate.round(2).zip_with((rate >= 0.1).fill_null(True), rate.round_sig_figs(2))
-
-
-def check_grouping(record: dict, by: Sequence[str]) -> None:
-    """Refuse a missing column on the first record, before a long run."""
-    for spec in by:
-        GroupColumn(spec).require(["id", *record["meta"]])
-
-
-def write_summary(records: Iterable[dict], path: Path, by: Sequence[str]) -> None:
-    from spacy_admul.analysis.study import Study
-    from spacy_admul.analysis.writing import write_parts
-
-    write_parts(path, [Study(records, Options(by=by)).summary()])

@@ -93,7 +93,7 @@ def analyse(
     """Count, list and compare the metaphors in saved results, without tagging again."""
     from spacy_admul.analysis.options import Options
     from spacy_admul.jobs import analysing
-    from spacy_admul.jobs.findings import Outputs
+    from spacy_admul.jobs.findings import Destinations
 
     with messages():
         options = Options(
@@ -107,4 +107,4 @@ def analyse(
             decoding=to_decoding(encoding, encoding_errors),
             sheet=sheet,
         )
-        analysing.analyse(results, options, Outputs(output, summary, compare))
+        analysing.analyse(results, options, Destinations(output, summary, compare))

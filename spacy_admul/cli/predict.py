@@ -6,6 +6,17 @@ from typing import Annotated
 
 import typer
 
+from spacy_admul.cli.analyse import (
+    About,
+    AllUses,
+    By,
+    Compare,
+    Corrections,
+    Domains,
+    Summary,
+    Unit,
+    Words,
+)
 from spacy_admul.cli.messages import messages
 from spacy_admul.cli.options import BadBytes, Encoding, EncodingErrors, Sheet, option, to_decoding
 from spacy_admul.errors import AdmulError
@@ -67,24 +78,20 @@ def predict(
             "-o",
         ),
     ] = None,
-    summary: Annotated[
-        Path | None, option("Output", "FILE", "Also write a table of metaphors per 1,000 words.")
-    ] = None,
-    by: Annotated[
-        list[str] | None,
-        option("Output", "COLUMN", "Group by this, or by COLUMN:year for dates. Repeatable."),
-    ] = None,
+    summary: Summary = None,
+    compare: Compare = None,
+    all_uses: AllUses = None,
+    words: Words = "all",
+    domains: Domains = None,
+    corrections: Corrections = None,
+    about: About = None,
+    by: By = None,
+    unit: Unit = None,
     weights: Annotated[
         str | None, option("Model", "NAME", "fast (the default), accurate, or a folder.")
     ] = None,
     threshold: Annotated[
         float | None, option("Model", "SCORE", "Mark words from this score, 0 to 1.")
-    ] = None,
-    words: Annotated[
-        str | None,
-        option(
-            "Model", "KIND", "all (the default), or content: nouns, verbs, adjectives, adverbs."
-        ),
     ] = None,
     device: Annotated[
         str | None, option("Model", "NAME", "auto (the default), cpu, cuda:1, mps.")
@@ -111,7 +118,8 @@ def predict(
             raise AdmulError('Name a file or folder to tag, or give a text with --text "…".')
         inputs = [Path("-")]
 
-    from spacy_admul.jobs.destinations import Outputs
+    from spacy_admul.analysis.options import Options
+    from spacy_admul.jobs.findings import Destinations
     from spacy_admul.jobs.run import Job, run
     from spacy_admul.reading.entries import ReadOptions
     from spacy_admul.reading.sources import find_sources, typed_sources
@@ -119,16 +127,21 @@ def predict(
     settings = {
         "weights": weights,
         "threshold": threshold,
-        "words": words,
         "device": device,
         "precision": precision,
     }
     with messages():
         decoding = to_decoding(encoding, encoding_errors)
-        files = find_sources(inputs or [], input_format, exclude=[meta] if meta else [])
+        analysis = Options(
+            words, domains, corrections, about or (), by or (), unit, all_uses or (), decoding
+        )
+        tables = analysis.tables + ([meta] if meta else [])
+        files = find_sources(inputs or [], input_format, exclude=tables)
         job = Job(
             sources=typed_sources(text or []) + files,
-            outputs=Outputs(output, summary, by or ()),
+            outputs=Destinations(output, summary, compare),
+            analysis=analysis,
+            name=", ".join(path.stem for path in inputs or () if path.stem != "-"),
             reading=ReadOptions(decoding, text_column, id_column, sheet, lines),
             detector={name: value for name, value in settings.items() if value is not None},
             lang=lang,

@@ -1,7 +1,6 @@
 """A run of `analyse`, from saved results to their tables."""
 
 import json
-import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,16 +11,15 @@ from spacy_admul import __version__
 from spacy_admul.analysis.options import Options
 from spacy_admul.analysis.study import Study
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import note
 from spacy_admul.files.folders import RUN_SUFFIX, beside
-from spacy_admul.jobs.findings import STUDY_SUFFIXES, Outputs, write_findings
+from spacy_admul.jobs.findings import STUDY_SUFFIXES, Destinations, log_counts, write_findings
 from spacy_admul.jobs.provenance import file_digest
 from spacy_admul.records.record import RecordFiles
 from spacy_admul.records.terminal import printable
 
-logger = logging.getLogger(__name__)
 
-
-def analyse(results: Sequence[Path], options: Options, outputs: Outputs) -> None:
+def analyse(results: Sequence[Path], options: Options, outputs: Destinations) -> None:
     """With nothing to write, the rates are printed."""
     for n, path in enumerate(results):
         if not path.is_file():
@@ -36,18 +34,16 @@ def analyse(results: Sequence[Path], options: Options, outputs: Outputs) -> None
     if outputs.paths:
         inputs = [{"id": p.name, "sha256": file_digest(p)} for p in (*results, *options.tables)]
         run = {"versions": {"spacy-admul": __version__}, "inputs": inputs}
-        write_findings(study, records, outputs, run)
+        write_findings(study, records, outputs, run, ", ".join(path.stem for path in results))
     else:
         rates = study.summary() if options.by else study.rates()
         rows = [["" if c is None else printable(str(c)) for c in row] for row in rates.iter_rows()]
         header = list(map(printable, rates.columns))
         print(table(rows, header=header, divider=True, max_col=1000).strip("\n"))
-    texts = study.corpus.texts
-    logger.info(
-        f"Counted {study.selection}: {study.corpus.marks.height:,}. "
-        f"Words: {texts['n_words'].sum():,}. Texts: {texts.height:,}."
-        + (f" Corrections: {study.n_corrections:,}." if options.corrections else "")
-    )
+    foreign = study.corpus.texts.filter(study.corpus.is_foreign)
+    for id_, lang in foreign.select("id", "lang").iter_rows():
+        note("text", "left out of the rates, being in another language", f"{id_}: {lang}")
+    log_counts(study)
 
 
 def _run_of(results: Path) -> dict[str, object] | None:

@@ -26,7 +26,7 @@ STUDY_SUFFIXES = (*RECORD_SUFFIXES, *TABLE_SUFFIXES, ".html")
 
 
 @dataclass(frozen=True)
-class Outputs:
+class Destinations:
     results: Path | None = None
     summary: Path | None = None
     compare: Path | None = None
@@ -71,10 +71,11 @@ class Outputs:
             "--by": options.by,
             "--unit": options.unit,
             "--about": options.about and self.suffix not in TABLE_SUFFIXES,
+            "--corrections": options.corrections and self.suffix not in STUDY_SUFFIXES,
         }
         for option in filter(given.get, given):
             raise AdmulError(
-                f"{option} shapes a table of figures or a report. Add --summary FILE, "
+                f"{option} would change none of the outputs. Add --summary FILE, "
                 "--compare FILE or -o FILE.html."
             )
 
@@ -102,9 +103,14 @@ def open_draft(path: Path, run: Mapping[str, object], drafts: ExitStack) -> Path
 
 
 def write_findings(
-    study: "Study", records: Iterable[Record], outputs: Outputs, run: Mapping[str, object]
+    study: "Study",
+    records: Iterable[Record],
+    outputs: Destinations,
+    run: Mapping[str, object],
+    name: str,
 ) -> None:
-    """`study` was made from `records`. No earlier file is replaced until every new one is whole."""
+    """`study` was made from `records`, and `name` is what a report calls them. No earlier file is
+    replaced until every new one is whole."""
     from spacy_admul.analysis.saving import Amended
     from spacy_admul.analysis.writing import with_selection, write_parts
 
@@ -128,6 +134,15 @@ def write_findings(
             elif outputs.suffix == ".html":
                 from spacy_admul.report.html import write_report
 
-                write_report(Amended(records, study), draft, study.by)
+                write_report(study, draft, name=name, compare=bool(outputs.compare))
             else:
                 write_parts(draft, study.concordance())
+
+
+def log_counts(study: "Study") -> None:
+    texts = study.corpus.texts
+    logger.info(
+        f"Counted {study.selection}: {study.corpus.marks.height:,}. Words: "
+        f"{texts['n_words'].sum():,}. Texts: {texts.height - study.corpus.is_foreign.sum():,}."
+        + (f" Corrections: {study.n_corrections:,}." if study.options.corrections else "")
+    )

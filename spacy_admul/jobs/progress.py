@@ -41,10 +41,14 @@ class ProgressBar(tqdm):
         self.update(result.position - self.n)
 
 
-def print_records(records: bytes, sources: Sequence[Source]) -> None:
+def print_records(records: bytes, sources: Sequence[Source], words: str) -> None:
+    """A terminal shows what `words` selects. A pipe gets results, which hold every mark."""
     if sys.stdout.isatty():
         with_id = len(sources) > 1 or sources[0].format != "text"
-        lines = (highlight(json.loads(line), with_id=with_id) for line in io.BytesIO(records))
+        lines = (
+            highlight(json.loads(line), with_id=with_id, only_vivid=words == "vivid")
+            for line in io.BytesIO(records)
+        )
         records = "".join(f"{line}\n" for line in lines).encode(sys.stdout.encoding, "replace")
     sys.stdout.buffer.write(records)
     sys.stdout.buffer.flush()

@@ -1,6 +1,5 @@
 """A run of `predict`, from its sources to its outputs."""
 
-import json
 import logging
 import re
 import sys
@@ -11,16 +10,18 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from spacy_admul.analysis.options import Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.files import account
 from spacy_admul.files.chunks import batched
 from spacy_admul.files.folders import PARTIAL_SUFFIX, beside
 from spacy_admul.files.problems import require_extra
-from spacy_admul.jobs import provenance, tagging
+from spacy_admul.jobs import foresight, provenance, tagging
 from spacy_admul.jobs.batch import TOKEN_SUFFIXES, Batch, Plan, Result, Totals
 from spacy_admul.jobs.checkpoint import Checkpoint, open_checkpoint
-from spacy_admul.jobs.destinations import Outputs
+from spacy_admul.jobs.destinations import OUTPUT_SUFFIXES, write_outputs
 from spacy_admul.jobs.earlier_results import refuse_findings, refuse_records
+from spacy_admul.jobs.findings import Destinations
 from spacy_admul.jobs.languages import language_code, unless_foreign
 from spacy_admul.jobs.progress import ProgressBar, print_records, report_counts
 from spacy_admul.jobs.tagging import Tagger
@@ -38,9 +39,12 @@ _ROW_OVERHEAD = 20
 @dataclass(frozen=True)
 class Job:
     sources: Sequence[Source]
-    outputs: Outputs = field(default_factory=Outputs)
+    outputs: Destinations = field(default_factory=Destinations)
+    analysis: Options = field(default_factory=Options)
     reading: ReadOptions = field(default_factory=ReadOptions)
     detector: dict[str, Any] = field(default_factory=dict)
+    name: str = ""
+    """What a report calls the corpus."""
     lang: str | None = None
     match: str | None = None
     meta: Path | None = None
@@ -61,6 +65,7 @@ def run(job: Job) -> None:
     entries = _positioned_entries(job)
     # A wrong column name should show before the model loads.
     entries = chain(list(islice(entries, 1)), entries)
+    entries = foresight.check_columns(entries, plan, job.analysis)
     totals = Totals()
     with ExitStack() as stack:
         stack.callback(account.current().update, totals.account)
@@ -69,15 +74,19 @@ def run(job: Job) -> None:
             folder = beside(job.outputs.paths[0], PARTIAL_SUFFIX)
             checkpoint = stack.enter_context(open_checkpoint(folder))
         tagger = stack.enter_context(_open_tagger(job.cluster, plan))
+        foresight.check_outputs(tagger.settings, job.analysis)
         if checkpoint is None:
             _consume(job, tagger, entries, totals)
         else:
             settings = tagger.settings | _reading_settings(job) | {"named_lang": plan.lang}
+            domains = plan.detector.get("domains")
+            settings["domains_sha256"] = domains and provenance.file_digest(Path(domains))
             totals.update(_start(job, checkpoint, settings | {"input files": inputs}))
             with _keeping_work(checkpoint):
                 _consume(job, tagger, entries, totals, checkpoint)
-                settings |= {"skip_bad": job.skip_bad, "by": list(job.outputs.by)}
-                job.outputs.write(checkpoint, provenance.describe_run(settings, inputs, totals))
+                settings |= {"skip_bad": job.skip_bad, "by": list(job.analysis.by)}
+                described = provenance.describe_run(settings, inputs, totals)
+                write_outputs(checkpoint, job.outputs, job.analysis, described, job.name)
     report_counts(totals.counts)
 
 
@@ -88,7 +97,7 @@ def _start(job: Job, checkpoint: Checkpoint, identity: dict[str, Any]) -> Totals
     if job.outputs.results is None:
         with checkpoint.records.open("rb") as records:
             for record in records:
-                print_records(record, job.sources)
+                print_records(record, job.sources, job.analysis.words)
     return totals
 
 
@@ -106,7 +115,10 @@ def _keeping_work(checkpoint: Checkpoint) -> Iterator[None]:
 def _check(job: Job) -> None:
     # Standard input may be a file too, if the shell redirects it.
     read_paths = [s.path or Path("/dev/stdin") for s in job.sources if s.text is None]
-    job.outputs.check([path for path in (*read_paths, job.meta) if path and path.exists()])
+    inputs = [path for path in (*read_paths, job.meta) if path and path.exists()]
+    job.outputs.check(job.analysis, inputs, OUTPUT_SUFFIXES)
+    job.outputs.check_use(job.analysis)
+    foresight.check_tables(job.analysis)
     for source in job.sources if job.reading.text_column is None else ():
         refuse_findings(source)
     if job.resume and job.restart:
@@ -132,7 +144,7 @@ def _plan(job: Job) -> Plan:
         raise AdmulError(f"--match {job.match!r} isn't a regular expression: {error}.") from None
     pattern = NamePattern(job.name_pattern) if job.name_pattern else None
     return Plan(
-        detector=job.detector,
+        detector=job.detector | _marking_settings(job),
         lang=None if job.lang is None else language_code(job.lang),
         match=match,
         meta=MetaTable(job.meta, job.meta_id_column, job.reading.decoding) if job.meta else None,
@@ -140,6 +152,14 @@ def _plan(job: Job) -> Plan:
         skip_bad=job.skip_bad,
         token_suffix=job.outputs.suffix if job.outputs.suffix in TOKEN_SUFFIXES else None,
     )
+
+
+def _marking_settings(job: Job) -> dict[str, str]:
+    """The analysis's options that the detector applies. The others wait for the tagging to end."""
+    settings = {"words": "content"} if job.analysis.words == "content" else {}
+    if job.analysis.domains and job.outputs.suffix in (None, *TOKEN_SUFFIXES):
+        settings["domains"] = str(job.analysis.domains.absolute())
+    return settings
 
 
 def _reading_settings(job: Job) -> dict[str, Any]:
@@ -199,15 +219,11 @@ def _consume(
         for result in results:
             for problem in result.skipped:
                 logger.warning(f"Skipped {problem}")
-            if job.outputs.by and result.records and not counts["texts"]:
-                from spacy_admul.analysis.summary import check_grouping
-
-                check_grouping(json.loads(result.records.partition(b"\n")[0]), job.outputs.by)
             totals.update(result.totals)
             if checkpoint:
                 checkpoint.add(result, totals)
             if job.outputs.results is None:
-                print_records(result.records, job.sources)
+                print_records(result.records, job.sources, job.analysis.words)
             bar.advance(result)
     if counts["skipped"] and counts["skipped"] == counts["read"]:
         if checkpoint:

@@ -79,16 +79,6 @@ def _from_format_1(record: Record) -> Record:
 
 
 @dataclass(frozen=True)
-class RecordFile:
-    """Records that can be gone through more than once, without holding them in memory."""
-
-    path: Path
-
-    def __iter__(self) -> Iterator[Record]:
-        return read_records(self.path)
-
-
-@dataclass(frozen=True)
 class RecordFiles:
     """Records that can be gone through more than once, without holding them in memory."""
 

@@ -14,12 +14,14 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def highlight(record: Record, *, with_id: bool) -> str:
+def highlight(record: Record, *, with_id: bool, only_vivid: bool = False) -> str:
     """The text with its metaphors bold and underlined, and coloured unless NO_COLOR is set."""
     style = "\x1b[1;4m" if os.environ.get("NO_COLOR") else "\x1b[1;4;35m"
     text, position = record["text"], 0
     parts = [f"\x1b[2m{printable(record['id'])}{_RESET}  "] if with_id else []
     for metaphor in record["metaphors"]:
+        if only_vivid and not metaphor["vivid"]:
+            continue
         parts += [printable(text[position : metaphor["start"]]), style]
         parts += [printable(metaphor["text"]), _RESET]
         position = metaphor["end"]

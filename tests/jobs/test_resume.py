@@ -76,9 +76,12 @@ def test_resuming_past_a_broken_row(predict, posts):
     assert outputs("out.jsonl") == outputs("unbroken.jsonl")
 
 
-def test_a_summary_that_fails_costs_neither_the_work_nor_the_earlier_result(predict, write):
+def test_a_summary_that_fails_costs_neither_the_work_nor_the_earlier_result(
+    predict, write, monkeypatch
+):
+    monkeypatch.setattr("spacy_admul.jobs.foresight.AHEAD_CHARACTERS", 0)
     write("a.csv", "text,day\nA flood,01/02/2024\n")
-    out = write("out.jsonl", "An earlier result")
+    out = write("out.csv", "An earlier result")
     options = ["a.csv", "-o", out, "--summary", "rates.csv", "--by"]
     assert "day first or month first" in predict.error(*options, "day:month")
     assert out.read_text() == "An earlier result"

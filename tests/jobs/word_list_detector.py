@@ -32,6 +32,7 @@ class WordListDetector:
             "weights_hash": "0",
             "threshold": self.threshold,
             "has_novelty": self.has_novelty,
+            "outputs": [output.key for output in self.outputs],
             "lang": "en",
         }
 

@@ -243,6 +243,8 @@ class MetaphorDetector(TrainablePipe):
                 projection=projection,
             )
         else:
+            if encoder_config:
+                self._shim.change_encoder_config(encoder_config)
             return
         self._shim.weights.description.lang = self.vocab.lang
 

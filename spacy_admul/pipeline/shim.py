@@ -1,10 +1,9 @@
 """Holds the model for thinc: empty at first, then stored weights, then a module in training."""
 
-import math
 import os
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +18,10 @@ from thinc.util import get_torch_default_device
 from spacy_admul.doc.corrections import words_as_read
 from spacy_admul.doc.gold import wanted_tokens
 from spacy_admul.doc.sentences import sentence_bounds
-from spacy_admul.files.staging import finished_files
-from spacy_admul.lexical.word_labels import WordLabels
 from spacy_admul.model.admul import AdMul
-from spacy_admul.model.heads import Heads, LossWeights, Targets
+from spacy_admul.model.heads import Heads, Targets
 from spacy_admul.model.inputs import PieceSplitter
-from spacy_admul.outputs import METAPHOR, Output
+from spacy_admul.pipeline.lessons import Lessons
 from spacy_admul.pipeline.targets import hold_steady, make_targets
 from spacy_admul.pipeline.values import Values
 from spacy_admul.places import DEFAULT_WEIGHTS
@@ -35,7 +32,6 @@ from spacy_admul.runtime.predictor import Batch, Predictor, make_predictor
 from spacy_admul.runtime.torch_engine import TorchEngine
 from spacy_admul.runtime.trainer import Trainer
 from spacy_admul.runtime.weights import Weights
-from spacy_admul.tables.word_labels import read_word_labels
 
 _loading = threading.RLock()
 
@@ -55,23 +51,6 @@ def split_sentences(docs: Sequence[Doc]) -> list[list[str]]:
         words = words_as_read(doc)
         sentences += [words[start:end] for start, end in sentence_bounds(doc)]
     return sentences
-
-
-@dataclass(frozen=True)
-class Lessons:
-    """What a config asks training to teach."""
-
-    loss: LossWeights
-    outputs: list[Output]
-    lexicons: dict[str, str]
-    """By output, a table of words with their labels, or a folder of .tsv tables."""
-
-    def read_lexicons(self) -> dict[str, WordLabels]:
-        lexicons = dict.fromkeys(self.lexicons, WordLabels())
-        for name, source in self.lexicons.items():
-            for path in finished_files(Path(source), ".tsv") or [Path(source)]:
-                lexicons[name] |= read_word_labels(path, name, several=True)
-        return {name: lexicon.for_any_class() for name, lexicon in lexicons.items()}
 
 
 class AdmulShim(Shim):
@@ -125,31 +104,10 @@ class AdmulShim(Shim):
     def start_training(self, module: Any = None) -> Trainer:
         """Train `module`, or else go on from the weights."""
         if self.trainer is None:
-            weights, loss = self.weights, self.lessons.loss
             if module is None:
                 module = self._trainable_module()
                 self._start = self._teacher()
-            module.heads.add_tasks(loss.tasks)
-            module.heads.add_outputs(self.lessons.outputs)
-            description = replace(
-                weights.description,
-                tasks=module.heads.tasks,
-                outputs=list(module.heads.outputs),
-                has_spreads=False,
-                records={},
-            )
-            # Until it is calibrated on dev, undo the tilt that the class weight gives the logits.
-            tilt = loss.metaphor_class
-            description.change_output(
-                METAPHOR.name, slope=1.0, intercept=-math.log(tilt), threshold=1 / (1 + tilt)
-            )
-            if not self._start:
-                # Nothing keeps an output right that has no loss, so the weights stop claiming it.
-                for output in description.outputs[1:]:
-                    if not loss.outputs.get(output.name):
-                        description.change_output(output.name, learned=False)
-            lexicons = weights.lexicons | self.lessons.read_lexicons()
-            self._weights = replace(weights, description=description, lexicons=lexicons)
+            self._weights = self.lessons.begin(self.weights, module.heads, holds=bool(self._start))
             self.trainer = Trainer(module, self.device, self.precision)
             self._predictor = None
         return self.trainer
@@ -166,6 +124,11 @@ class AdmulShim(Shim):
         )
         self.set_weights(weights)
         self.start_training(self._freeze(module))
+
+    def change_encoder_config(self, changes: dict[str, Any]) -> None:
+        old = self.weights.description
+        description = replace(old, encoder_config=old.encoder_config | changes)
+        self.set_weights(replace(self.weights, description=description))
 
     def _trainable_module(self) -> torch.nn.Module:
         return self._freeze(modules.from_weights(self.weights, trainable=True))

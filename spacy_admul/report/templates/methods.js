@@ -8,7 +8,7 @@ async function methodsView() {
       "and no test here can see that: read the lines behind any difference that you report.",
     "A small q says that a difference is unlikely to come from which units happen to be in each group. " +
       "It doesn't say why the groups differ, and a large q doesn't show that they are alike.",
-    "The intervals are for one figure at a time. Among many, one in twenty will miss; q allows for that.",
+    "The intervals are for one figure at a time. Among many, about one in twenty will miss; q allows for that.",
   ];
   const sections = [
     card({ id: "methods", title: "Methods", tools: save }, paragraph),

@@ -1,6 +1,5 @@
 """The HTML report: one file that holds a study, and the scripts that show it."""
 
-from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spacy_admul.analysis.concordance import CONTEXT_CHARACTERS, concordance
 from spacy_admul.analysis.intervals import MIN_UNITS
-from spacy_admul.analysis.options import Options
 from spacy_admul.analysis.study import Study
 from spacy_admul.analysis.topics import UNSPACED_SCRIPT
 from spacy_admul.report.corpus_packs import SCORE_STEPS, SCORES, corpus_packs
@@ -26,13 +24,9 @@ _STYLESHEETS = ("page", "cards", "text", "print")
 _MAX_NAME_LENGTH = 60
 
 
-def write_report(
-    study: Study, path: Path, by: Sequence[str] = (), *, name: str = "", compare: bool = False
-) -> None:
+def write_report(study: Study, path: Path, *, name: str = "", compare: bool = False) -> None:
     """`name` is what the title calls the corpus. `compare` says that the user asked for the
     comparison, which among very many groups is too slow to make otherwise."""
-    if not isinstance(study, Study):  # Until every caller passes a Study, and no `by`.
-        study = getattr(study, "study", None) or Study(study, Options(by=by))
     findings = Findings(study, compare)
     environment = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined

@@ -137,7 +137,9 @@ def _occurrences(corpus: Corpus, forms: dict[str, str]) -> pl.DataFrame:
     listed = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
     is_unspaced = any(re.match(UNSPACED_SCRIPT, form) for form in forms)
     word = f"({listed})" if is_unspaced else f"(?<!@)(?<!{_LETTER})({listed})(?!{_LETTER})"
-    pattern = re.compile(f"{NOT_PROSE}|{word}", re.IGNORECASE)
+    # Looking for a first letter spares most characters the rest of the pattern.
+    initials = re.escape("".join({"h", "w", "<", *(form[0] for form in forms)}))
+    pattern = re.compile(f"(?=[{initials}])(?:{NOT_PROSE}|{word})", re.IGNORECASE)
     texts = corpus.texts["text"]
     docs = texts.str.contains("(?i)" + "|".join(map(pl.escape_regex, forms))).arg_true()
     rows = [

@@ -52,8 +52,8 @@ def write_outputs(
             saved = _spare_name(outputs.paths[0])
             _save(checkpoint, saved, run)
         raise AdmulError(
-            f"{str(error) or 'The memory ran out.'}\nThe tagged texts are saved. To ask again without tagging: "
-            f"spacy-admul analyse {saved} …"
+            f"{str(error) or 'The memory ran out.'}\nThe tagged texts are saved. To ask again "
+            f"without tagging: spacy-admul analyse {saved} …"
         ) from error
     if options.words == "vivid" or options.corrections:
         log_counts(study)

@@ -26,7 +26,7 @@ def check_named(named: str | None, own: str) -> None:
     if named and own not in (named, ANY_LANGUAGE):
         raise AdmulError(
             f"These weights are for the language {own!r}, and can't tag --lang {named}. "
-            f"Add --weights multilingual, or name weights that were trained for {named!r}."
+            f"Name weights for {named!r} with --weights: `spacy-admul train` makes them."
         )
 
 
@@ -76,6 +76,6 @@ def _refusal(n_foreign: int, n_texts: int, example: list[str], lang: str, own: s
         f"{lang!r}{which}"
     )
     return (
-        f"{found}, and these weights are for {own!r}. Use --weights multilingual, with "
-        f"--lang {lang} if every text is in it. If that is wrong, pass --lang {own}."
+        f"{found}, and these weights are for {own!r}. Name weights for that language with "
+        f"--weights and --lang {lang}. If the texts are in {own!r} after all, pass --lang {own}."
     )

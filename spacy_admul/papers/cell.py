@@ -152,7 +152,7 @@ class _EpochScores:
             def log(info: dict[str, Any] | None) -> None:
                 nonlocal last_step
                 # The first step loads the data, and a resumed run passes over the finished ones.
-                if last_step and "admul" in nlp.pipe_names:
+                if last_step and not detector_of(nlp).paused:
                     self.steps += 1
                     self.seconds += time.perf_counter() - last_step
                     if info and str(info["step"]) not in self.history:

@@ -69,6 +69,8 @@ class MetaphorDetector(TrainablePipe):
         self.spans_key = spans_key
         self.extension_prefix = extension_prefix
         self.scorer = scorer
+        self.paused = False
+        """While a resumed run passes over its finished steps, it neither learns nor tags."""
         self._domains = UserDomains(domains) if domains else None
         self._shim.source, self._shim.device_name, self._shim.precision = weights, device, precision
         register_extensions(STANDARD.values(), extension_prefix)
@@ -145,6 +147,8 @@ class MetaphorDetector(TrainablePipe):
         }
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        if self.paused:
+            return iter(stream)
         if self.model.layers:
             # A listener has no encoder to wait for.
             return super().pipe(stream, batch_size=batch_size)
@@ -197,6 +201,8 @@ class MetaphorDetector(TrainablePipe):
     ) -> dict[str, float]:
         """Learn from a batch. `drop` is unused: dropout is part of the encoder's configuration."""
         losses = {} if losses is None else losses
+        if self.paused:
+            return losses
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, "MetaphorDetector.update")

@@ -1,5 +1,6 @@
 """From a training checkpoint to weights for use: compact, calibrated, with thresholds from dev."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,7 @@ from spacy_admul.pipeline.values import Values
 from spacy_admul.runtime import modules
 from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.quantise import measure_spreads, quantise
-from spacy_admul.runtime.weights import Weights
+from spacy_admul.runtime.weights import DESCRIPTION_FILE, Weights
 
 _SPREAD_SENTENCES = 40
 # With fewer, an output that was calibrated before is better left as it is.
@@ -86,7 +87,11 @@ def _recipe(checkpoint: Path) -> dict[str, Any]:
         rate = next(
             (rate[key] for key in ("initial_rate", "max_rate", "rate") if key in rate), None
         )
+    start = Path(config["components"]["admul"].get("weights", ""), DESCRIPTION_FILE)
     return {
+        "after": json.loads(start.read_bytes())["records"].get("recipe")
+        if start.is_file()
+        else None,
         "steps": training["max_steps"],
         "batch_sentences": training["batcher"].get("size"),
         "learn_rate": rate,

@@ -1,7 +1,7 @@
 """Progress for the λ schedule, and checkpoints from which `spacy train` resumes.
 
 spaCy's loop always starts at step 0. So a resumed run walks through the finished steps with
-the detector switched off, which brings the data stream and the schedules to the same point.
+the detector paused, which brings the data stream and the schedules to the same point.
 It repeats two of them for real, from their checkpoints: the best step, so that spaCy's
 model-best is as it was, and the last.
 """
@@ -64,7 +64,7 @@ class _Progress:
         (detector,) = self._detectors
         trainer = detector.start_training()
         frequency = self._settings["eval_frequency"]
-        if step and (step - 1) % frequency == 0 and detector.name in nlp.pipe_names:
+        if step and (step - 1) % frequency == 0 and not detector.paused:
             scores = nlp.meta.get("performance", {})
             weights = self._settings["score_weights"]
             score = sum(scores.get(key, 0) * weight for key, weight in weights.items() if weight)
@@ -72,10 +72,11 @@ class _Progress:
                 self._best_score, self._best_step = score, step - 1
         path = self._folder / f"{step}.pt"
         if step in self._replayed:
-            nlp.enable_pipe(detector.name)
+            detector.paused = False
             trainer.load_state_dict(torch.load(path, map_location="cpu", weights_only=True))
         elif self._replayed and step < self._replayed[-1]:
-            nlp.disable_pipe(detector.name)
+            # Not disabled: spaCy would forget the weights of the scores that went missing.
+            detector.paused = True
         elif step and (step % frequency == 0 or step % self._every == 0):
             with staged(path) as draft:
                 torch.save(trainer.state_dict(), draft)

@@ -27,7 +27,7 @@ def test_a_foreign_text_stops_the_run(predict, tmp_path, name, lang):
     assert predict.invoke(CASES / name).stdout == ""
     [record] = predict(CASES / name, "--lang", "en-GB")
     assert record["lang"] == "en" and record["n_words"] > 15
-    assert "--weights multilingual" in predict.error(CASES / name, "--lang", lang)
+    assert "with --weights" in predict.error(CASES / name, "--lang", lang)
 
 
 def test_a_foreign_table_stops_early_even_if_its_rows_are_short(predict, write):

@@ -9,6 +9,7 @@ from spacy.util import load_config
 
 from spacy_admul.corpora.docbin import write_docbin
 from spacy_admul.doc.gold import TRAINED_AS, Sentence, gold_task
+from spacy_admul.pipeline.detector import MetaphorDetector
 from spacy_admul.pipeline.shim import AdmulShim
 from spacy_admul.runtime.weights import Weights
 from spacy_admul.training.project import project_folder
@@ -64,6 +65,12 @@ def test_batches_of_targets_show_each_label_once_in_an_epoch(nlp, corpus, metaph
 def test_a_resumed_run_ends_like_an_unbroken_one(corpus, encoder, monkeypatch, tmp_path):
     progress, learn = [], AdmulShim.learn
 
+    def score(detector, examples, **_):
+        """Step 8 is the best, by far."""
+        return {"metaphor_r": 0.0 if detector.paused else 1 - abs(detector.progress - 0.4)}
+
+    monkeypatch.setattr(MetaphorDetector, "score", score)
+
     def run(name, stop_at=None, device="auto"):
         def counted(shim, examples):
             if len(progress) == stop_at:
@@ -84,7 +91,6 @@ def test_a_resumed_run_ends_like_an_unbroken_one(corpus, encoder, monkeypatch, t
             "training.eval_frequency": 4,
             "training.batcher.size": 4,
             "training.optimizer.learn_rate.warmup_steps": 2,
-            # Rewards a model that marks too much, so that the best step is an early one.
             "training.optimizer.learn_rate.initial_rate": 3e-3,
             "training.score_weights": {"metaphor_f": 0.0, "metaphor_r": 1.0},
         }
@@ -96,6 +102,7 @@ def test_a_resumed_run_ends_like_an_unbroken_one(corpus, encoder, monkeypatch, t
         ]
 
     unbroken = run("unbroken")
+    assert unbroken[0] != unbroken[1]
     assert progress == [step / 20 for step in range(21)]
     with pytest.raises(KeyboardInterrupt):
         run("broken", stop_at=18)

@@ -18,9 +18,8 @@ from spacy_admul.files.staging import finished_files
 # On the crowd's scale of novelty, rescaled to run from 0 to 1.
 _FRESH_FROM = 0.7
 _MATCHED_MARKS = {"M_": 1, "L_": 0}
-_DIRECT_KINDS = ("a-is-b", "verse")
-# Not every reader would underline even a direct metaphor.
-_SURE = 0.9
+# How vivid a marked word is, by the kind of sentence. No reader underlines every one.
+_VIVIDNESS = {"a-is-b": 0.9, "verse": 0.9, "extended": 0.75}
 _NOMINAL_LABELS = {2: 1, 1: 0}
 
 
@@ -59,15 +58,15 @@ def vivid_by_novelty(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 def read_matched(folder: Path) -> Iterator[Sentence]:
     """`M_` is a metaphor and `L_` its literal twin, which isn't vivid.
 
-    Only "A is B" sentences teach that a word is vivid: people's labels have next to none of those,
-    and the other kinds lowered agreement with people.
+    Only the kinds that people's labels lack teach that a word is vivid: the others lowered
+    agreement with people.
     """
     for path in finished_files(folder, ".txt"):
-        is_direct = path.stem.startswith(_DIRECT_KINDS)
+        degree = _VIVIDNESS.get(path.stem.rpartition("-")[0])
         for line in filter(None, map(str.split, path.read_text("utf-8").splitlines())):
             labels = [_MATCHED_MARKS.get(token[:2]) for token in line]
             words = [t if label is None else t[2:] for t, label in zip(line, labels, strict=True)]
-            vivid = [(y or 0) * _SURE if is_direct or y == 0 else None for y in labels]
+            vivid = [(y or 0) * degree if degree else (0 if y == 0 else None) for y in labels]
             yield Sentence(words, labels, meta={"doc": path.stem}, outputs={"vividness": vivid})
 
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from spacy_admul.jobs.listing import concordance
     from spacy_admul.report.notebook import show
 
-__version__ = "0.1.1"
+__version__ = "0.2.0"
 __all__ = ["concordance", "show"]
 _HOMES = {"concordance": "spacy_admul.jobs.listing", "show": "spacy_admul.report.notebook"}
 

@@ -41,9 +41,13 @@ def publish(source: Path, scores: Path, counts: Path, text: Sequence[Path], fold
 
 
 def render_card(name: str, description: Description) -> str:
+    stages = [description.records["recipe"]]
+    while earlier := stages[0].get("after"):
+        stages.insert(0, earlier)
     return render(
         "card.md.jinja",
         name=name,
+        stages=stages,
         model=description,
         score=description.learned[METAPHOR.name],
         **description.records,

@@ -49,10 +49,14 @@ def test_the_commands_on_stand_ins_for_the_addresses():
         for about in ("", "economy")
         for group in (("Democratic", "29"), ("Republican", "36"))
     ]
-    war = [row for row in rows("differences.xlsx") if (row["about"], row["item"]) == ("economy", "WAR")]
+    war = [
+        row for row in rows("differences.xlsx") if (row["about"], row["item"]) == ("economy", "WAR")
+    ]
     assert sorted((row["n_units"], row["n_texts"]) for row in war) == [("5", "29"), ("6", "36")]
     assert rows("corrected.xlsx") == rows("differences.xlsx")
-    assert {row["year:decade"] for row in rows("decades.csv")} == {f"{y}s" for y in range(1940, 2001, 10)}
+    assert {row["year:decade"] for row in rows("decades.csv")} == {
+        f"{y}s" for y in range(1940, 2001, 10)
+    }
     assert sum(row["word"] == "fight" for row in rows("uses.xlsx")) >= 65
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from spacy_admul.corpora.published.unlabelled import read_gathered
 from spacy_admul.errors import AdmulError
-from spacy_admul.outputs import METAPHOR
 from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.weights import Weights
 from spacy_admul.training.pages import render
@@ -49,6 +48,5 @@ def render_card(name: str, description: Description) -> str:
         name=name,
         stages=stages,
         model=description,
-        score=description.learned[METAPHOR.name],
         **description.records,
     )

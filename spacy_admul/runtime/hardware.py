@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import platform
 import warnings
 from functools import cache
 
@@ -69,18 +70,9 @@ def _obstacle(device: torch.device, pid: int) -> str | None:
 def device_name(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
-    return str(torch.cpu.get_capabilities()["cpu_name"]) if device.type == "cpu" else device.type
-
-
-def cpu_has(*features: str) -> bool:
-    """Whether the CPU has any of these, by torch's names for them."""
-    capabilities = torch.cpu.get_capabilities()
-    return any(capabilities.get(feature) for feature in features)
-
-
-def int8_saturates() -> bool:
-    """Without VNNI, x86 sums products of unsigned and signed bytes in 16 bits, which overflow."""
-    return cpu_has("sse2") and not cpu_has("avx512_vnni", "avx_vnni")
+    if device.type == "cpu":
+        return f"{platform.machine()} CPU ({torch.backends.cpu.get_cpu_capability()})"
+    return device.type
 
 
 def float_type(precision: str, device: torch.device, *, training: bool) -> torch.dtype:
@@ -88,7 +80,8 @@ def float_type(precision: str, device: torch.device, *, training: bool) -> torch
     if precision not in ("auto", "int8"):
         return getattr(torch, precision)
     if device.type == "cpu":
-        return torch.bfloat16 if cpu_has("avx512_bf16", "amx_bf16") else torch.float32
+        # The public get_capabilities is missing from the older torches that we allow.
+        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
     if not training:
         return torch.float16
     if device.type == "cuda":

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, pairwise
 
 # ONNX Runtime sends telemetry unless this is set before it is imported.
@@ -15,13 +15,25 @@ import onnxruntime
 
 from spacy_admul.model.batching import batches_by_slots
 from spacy_admul.model.inputs import Window
-from spacy_admul.runtime.hardware import int8_saturates, thread_count
+from spacy_admul.runtime.hardware import thread_count
 from spacy_admul.runtime.int8_cache import int8_tensors
-from spacy_admul.runtime.onnx_graph import GraphBuilder, graph_inputs
+from spacy_admul.runtime.onnx_graph import GraphBuilder, graph_inputs, integer_product
 from spacy_admul.runtime.weights import Weights
 
 # Smaller batches wait for the weights to arrive from memory, and larger ones outgrow the cache.
 _FEWEST_SLOTS, _MOST_SLOTS = 128, 512
+_PROVIDERS = ["CPUExecutionProvider"]
+
+
+@cache
+def int8_saturates() -> bool:
+    """Without VNNI, x86 sums products of unsigned and signed bytes in 16 bits, which overflow."""
+    rows, weight = np.full((16, 64), 255, np.uint8), np.full((64, 16), 127, np.int8)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(integer_product(weight), options, _PROVIDERS)
+    (product,) = session.run(None, {"rows": rows})
+    return not np.array_equal(product, rows.astype(np.int32) @ weight)
 
 
 class OnnxEngine:
@@ -44,7 +56,7 @@ class OnnxEngine:
         options.enable_mem_pattern = False
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(a) for a in builder.external.values()]
         options.add_external_initializers(list(builder.external), values)
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(graph, options, _PROVIDERS)
 
     @property
     def tokens_at_once(self) -> int:

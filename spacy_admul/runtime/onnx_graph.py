@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper
+from onnx import GraphProto, TensorProto, helper, numpy_helper
 
 from spacy_admul.model.admul import first_position
 from spacy_admul.model.inputs import Window
@@ -43,6 +43,23 @@ def graph_inputs(windows: Sequence[Window], n_slots: int) -> dict[str, np.ndarra
         "piece_in_slot": filled.cumsum(dtype=np.int64).reshape(filled.shape) - 1,
         "mask": mask[:, None, None, :].repeat(n_slots, 2),
     }
+
+
+def integer_product(weight: np.ndarray) -> bytes:
+    """A graph that multiplies `rows` of unsigned bytes by this matrix."""
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["rows", "weight"], ["product"])],
+        "product",
+        [helper.make_tensor_value_info("rows", TensorProto.UINT8, None)],
+        [helper.make_tensor_value_info("product", TensorProto.INT32, None)],
+        [numpy_helper.from_array(weight, "weight")],
+    )
+    return _serialised(graph)
+
+
+def _serialised(graph: GraphProto) -> bytes:
+    opsets = [helper.make_opsetid("", 23), helper.make_opsetid(_FUSED, 1)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString()
 
 
 class GraphBuilder:
@@ -80,8 +97,7 @@ class GraphBuilder:
             [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
             self._initializers,
         )
-        opsets = [helper.make_opsetid("", 23), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString()
+        return _serialised(graph)
 
     def _embed(self) -> str:
         prefix = "encoder.embeddings."

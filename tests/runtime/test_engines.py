@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,19 +67,22 @@ def test_the_unsigned_weights_for_older_cpus_give_the_same_scores(run, monkeypat
     assert run() == pytest.approx(usual, abs=1e-6)
 
 
-@pytest.mark.parametrize(
-    ("features", "saturates", "dtype"),
-    [
-        (["sse2", "avx2"], True, torch.float32),
-        (["sse2", "avx2", "avx_vnni"], False, torch.float32),
-        (["sse2", "avx512_vnni", "avx512_bf16"], False, torch.bfloat16),
-        (["neon", "dot"], False, torch.float32),
-    ],
-)
-def test_defaults_follow_the_cpu(monkeypatch, features, saturates, dtype):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(features, True))
-    assert hardware.int8_saturates() == saturates
-    assert hardware.float_type("auto", torch.device("cpu"), training=True) == dtype
+@pytest.mark.skipif(not Path("/proc/cpuinfo").exists(), reason="needs Linux's list of features")
+def test_defaults_follow_the_cpu():
+    features = set(Path("/proc/cpuinfo").read_text().split())
+    has_vnni = bool(features & {"avx512_vnni", "avx_vnni"})
+    assert onnx_engine.int8_saturates() == ("avx2" in features and not has_vnni)
+    dtype = hardware.float_type("auto", torch.device("cpu"), training=True)
+    assert dtype == (torch.bfloat16 if "avx512_bf16" in features else torch.float32)
+
+
+def test_a_runtime_that_saturates_is_found_out(monkeypatch):
+    def in_16_bits(session, outputs, inputs):
+        pairs = inputs["rows"].reshape(16, -1, 2).astype(int).sum(2) * 127
+        return [np.tile(pairs.clip(max=2**15 - 1).sum(1), (16, 1))]
+
+    monkeypatch.setattr(onnx_engine.onnxruntime.InferenceSession, "run", in_16_bits)
+    assert onnx_engine.int8_saturates.__wrapped__()
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")

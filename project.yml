@@ -102,15 +102,8 @@ commands:
         python -m spacy_admul workflow label-gold training/accurate-first/pipeline/admul
         corpus/vivid/train corpus/taught-first/vivid --device ${vars.device}
       - >-
-        python -m spacy_admul workflow train configs/accurate-vivid.cfg training/accurate-second
-        --int8 --device ${vars.device} ${vars.overrides}
-      # A shorter round, with more of the matched sentences.
-      - >-
         python -m spacy_admul workflow train configs/accurate-vivid.cfg training/accurate --int8
-        --paths.start training/accurate-second/pipeline/admul --system.seed 1
-        --training.max_steps 400 --training.optimizer.learn_rate.initial_rate 2e-4
-        --corpora.train.sources.matched.share 14 --corpora.train.sources.meta4xnli.share 9
-        --corpora.train.sources.vua.share 7 --device ${vars.device} ${vars.overrides}
+        --device ${vars.device} ${vars.overrides}
     deps: [configs/accurate-vivid.cfg, training/accurate-first/pipeline, corpus/vivid, labels/domains]
     outputs: [training/accurate/pipeline]
 

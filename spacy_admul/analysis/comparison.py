@@ -9,11 +9,11 @@ import polars as pl
 from spacy_admul.analysis.concordance import contexts
 from spacy_admul.analysis.corpus import Corpus
 from spacy_admul.analysis.counting import Items, numbered, ranks
-from spacy_admul.analysis.designs import Pieces, design_for, least_p
+from spacy_admul.analysis.designs import Portions, design_for, least_p
 from spacy_admul.analysis.effects import effects
 from spacy_admul.analysis.intervals import MIN_UNITS
-from spacy_admul.analysis.options import SEED
 from spacy_admul.analysis.permutation import PermutationTest, p_and_q
+from spacy_admul.analysis.question import SEED
 from spacy_admul.analysis.summary import NO_TEXT, per_1000
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
@@ -44,7 +44,7 @@ def compare_groups(
         marks, words = corpus.marks_about(topic), corpus.words_about(topic)
         docs = marks["doc"].to_numpy()
         used = is_named & (words > 0)
-        texts = Pieces(
+        texts = Portions(
             used, np.arange(len(words)), units, stratum, words, items.count(marks, docs, len(words))
         )[used]
         sides = {groups[int(at)]: group == group[at] for at in first}
@@ -63,9 +63,9 @@ def compare_topics(corpus: Corpus, units: np.ndarray) -> pl.DataFrame:
     tables = []
     for topic, chosen in corpus.topics.items():
         used = (corpus.words_about(topic) > 0)[doc] & (words > 0)
-        pieces = Pieces(chosen, doc, units[doc], 0 * doc, words, counts)[used]
-        contrasts = iter([(topic, pieces, chosen[sentence])])
-        tables.append(_compare(corpus, topic, items, corpus.marks, pieces, contrasts))
+        portions = Portions(chosen, doc, units[doc], 0 * doc, words, counts)[used]
+        contrasts = iter([(topic, portions, chosen[sentence])])
+        tables.append(_compare(corpus, topic, items, corpus.marks, portions, contrasts))
     return pl.concat(tables)
 
 
@@ -74,11 +74,11 @@ def _compare(
     topic: str,
     items: Items,
     marks: pl.DataFrame,
-    everything: Pieces,
-    contrasts: Iterator[tuple[str, Pieces, np.ndarray]],
+    everything: Portions,
+    contrasts: Iterator[tuple[str, Portions, np.ndarray]],
     n_groups: int = 0,
 ) -> pl.DataFrame:
-    """One topic's rows. A contrast is a group's name, its pieces, and which `marks` are its own."""
+    """One topic's rows. A contrast is a group's name, its portions, and which `marks` are its own."""
     spread = items.spread(everything.counts, everything.unit)
     tested = np.flatnonzero(spread >= MIN_UNITS)
     # The items of a kind stand together.
@@ -88,16 +88,16 @@ def _compare(
     tests: dict[str, list[PermutationTest]] = {}
     mirrors: dict[str, str] = {}
     previous = ("", everything.member[:0])
-    for name, pieces, is_own in contrasts:
-        tables[name] = _figures(corpus, items, marks, is_own, pieces)
-        if not pieces.member.any():
+    for name, portions, is_own in contrasts:
+        tables[name] = _figures(corpus, items, marks, is_own, portions)
+        if not portions.member.any():
             note("group", f"with no text{_about(topic)}", name)
             continue
-        if np.array_equal(previous[1], ~pieces.member):
+        if np.array_equal(previous[1], ~portions.member):
             mirrors[name] = previous[0]  # Two groups make one test.
             continue
-        previous = name, pieces.member
-        if found := _tests(pieces, tested, families, n_groups):
+        previous = name, portions.member
+        if found := _tests(portions, tested, families, n_groups):
             tests[name] = found
         else:
             reason = f"with too few units to compare{_about(topic)}, so nothing can be shown"
@@ -119,17 +119,17 @@ def _compare(
 
 
 def _tests(
-    pieces: Pieces, tested: np.ndarray, families: list[slice], n_groups: int
+    portions: Portions, tested: np.ndarray, families: list[slice], n_groups: int
 ) -> list[PermutationTest]:
     """One for each family, or none if there are too few units. A topic has no groups."""
-    pieces, generator = (
-        replace(pieces, counts=pieces.counts[:, tested]),
+    portions, generator = (
+        replace(portions, counts=portions.counts[:, tested]),
         np.random.default_rng(SEED),
     )
-    design = design_for(pieces, generator, whole=n_groups > 0) if families else None
+    design = design_for(portions, generator, whole=n_groups > 0) if families else None
     if not (design and design.can_show_a_difference()):
         return []
-    least = least_p(pieces, design, whole=n_groups > 0)
+    least = least_p(portions, design, whole=n_groups > 0)
     return [
         PermutationTest(
             replace(design, residuals=design.residuals[:, family]),
@@ -142,11 +142,11 @@ def _tests(
 
 
 def _figures(
-    corpus: Corpus, items: Items, marks: pl.DataFrame, is_own: np.ndarray, pieces: Pieces
+    corpus: Corpus, items: Items, marks: pl.DataFrame, is_own: np.ndarray, portions: Portions
 ) -> pl.DataFrame:
     table = items.names.with_columns(
-        **effects(pieces),
-        n_texts=items.spread(pieces.counts[pieces.member], pieces.text[pieces.member]),
+        **effects(portions),
+        n_texts=items.spread(portions.counts[portions.member], portions.text[portions.member]),
         example=_examples(corpus, items, marks, is_own),
     )
     with np.errstate(divide="ignore", invalid="ignore"):

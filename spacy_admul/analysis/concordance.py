@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from spacy_admul.analysis.corpus import Corpus
-from spacy_admul.analysis.options import DOMAIN_COLUMN
+from spacy_admul.analysis.question import DOMAIN_COLUMN
 from spacy_admul.tables.header import column_key
 from spacy_admul.tables.table import distinct
 

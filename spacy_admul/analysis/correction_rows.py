@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spacy_admul.analysis.options import DOMAIN_COLUMN, Options
+from spacy_admul.analysis.question import DOMAIN_COLUMN, Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.tables.table import find_column, read_table
 from spacy_admul.tables.writing import unguard

@@ -9,7 +9,7 @@ import polars as pl
 
 from spacy_admul.analysis.corpus import Corpus, positions
 from spacy_admul.analysis.correction_rows import Correction, read_corrections
-from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.question import Options
 from spacy_admul.analysis.text_finder import TextFinder, id_keys, is_same_word
 from spacy_admul.analysis.topics import UNSPACED_SCRIPT
 from spacy_admul.analysis.uses import PLACES, unmarked_uses

@@ -4,33 +4,33 @@ import numpy as np
 from scipy.special import xlogy
 
 from spacy_admul.analysis.counting import numbered
-from spacy_admul.analysis.designs import Pieces
+from spacy_admul.analysis.designs import Portions
 from spacy_admul.analysis.intervals import log_ratios, summed
 
 
-def effects(pieces: Pieces) -> dict[str, np.ndarray]:
+def effects(portions: Portions) -> dict[str, np.ndarray]:
     """For each item, the group's figures against the rest's. NaN where a side has no words.
 
     Strata are weighted as by Mantel and Haenszel, so that a difference between strata doesn't pass
     for one between groups. With one stratum, these are the usual formulas.
     """
-    member, words = pieces.member, pieces.words
-    n, rest_n = (side.astype(float) @ pieces.counts for side in (member, ~member))
+    member, words = portions.member, portions.words
+    n, rest_n = (side.astype(float) @ portions.counts for side in (member, ~member))
     n_words, rest_n_words = words[member].sum(), words[~member].sum()
-    stratum = numbered(pieces.stratum)[0]
+    stratum = numbered(portions.stratum)[0]
     share = (np.bincount(stratum, member * words) / np.bincount(stratum, words))[stratum]
-    unit, first = numbered(pieces.unit)
+    unit, first = numbered(portions.unit)
     ratio, log_likelihood = np.full((3, len(n)), np.nan), np.full(len(n), np.nan)
     if ((share > 0) & (share < 1)).any():
         sides = [summed(unit, len(first), w) for w in (member * (1 - share), ~member * share)]
         for side in sides:
             side.eliminate_zeros()
-        one, other = ((side @ pieces.counts, side @ words) for side in sides)
+        one, other = ((side @ portions.counts, side @ words) for side in sides)
         ratio = np.array(log_ratios(one, other, (1 / n_words, 1 / rest_n_words)))
         ratio[:, n + rest_n == 0] = np.nan
         with np.errstate(divide="ignore", invalid="ignore"):
             terms = [
-                xlogy(found, np.where(found > 0, found / (weights @ pieces.counts), 1))
+                xlogy(found, np.where(found > 0, found / (weights @ portions.counts), 1))
                 for found, weights in ((n, share), (rest_n, 1 - share))
             ]
         log_likelihood = np.maximum(2 * (terms[0] + terms[1]), 0)

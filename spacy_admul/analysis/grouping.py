@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from spacy_admul.analysis.dates import ORDERS, PERIOD, is_short_compact, read_periods
-from spacy_admul.analysis.options import DOMAIN_COLUMN
+from spacy_admul.analysis.question import DOMAIN_COLUMN
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
-from spacy_admul.files.values import as_text
+from spacy_admul.files.plain_values import as_text
 
 _BY_DATE = re.compile(rf"(.+?):({PERIOD})(?::(mdy|dmy))?", re.IGNORECASE)
 _DATE_ADVICE = "Write dates like 2024-01-31."

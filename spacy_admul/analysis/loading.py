@@ -11,7 +11,7 @@ import polars as pl
 from spacy_admul.analysis.corpus import Corpus
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.chunks import batched
-from spacy_admul.files.values import as_text
+from spacy_admul.files.plain_values import as_text
 from spacy_admul.records.record import Record
 
 _BATCH_CHARACTERS = 150_000

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from spacy_admul import __version__
 from spacy_admul.analysis.intervals import MIN_UNITS
-from spacy_admul.analysis.options import SEED, SELECTIONS, Options
+from spacy_admul.analysis.question import SEED, SELECTIONS, Options
 
 
 class Tagging(TypedDict):

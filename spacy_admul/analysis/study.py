@@ -13,13 +13,13 @@ from spacy_admul.analysis.corrections import corrected
 from spacy_admul.analysis.grouping import GroupColumn, is_domain
 from spacy_admul.analysis.loading import load_corpus
 from spacy_admul.analysis.methods import Methods, describe_methods
-from spacy_admul.analysis.options import DOMAIN_COLUMN, SELECTIONS, Options
+from spacy_admul.analysis.question import DOMAIN_COLUMN, SELECTIONS, Options
 from spacy_admul.analysis.topics import find_topics
 from spacy_admul.analysis.uses import all_uses
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import keeping, note
 from spacy_admul.records.record import Record
-from spacy_admul.tables.word_labels import read_word_labels
+from spacy_admul.tables.word_table import read_word_labels
 from spacy_admul.word_classes import CONTENT_CLASSES
 
 _SOURCE_DOCUMENT = "doc_id"

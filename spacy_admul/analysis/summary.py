@@ -8,7 +8,7 @@ import polars as pl
 from spacy_admul.analysis.corpus import Corpus
 from spacy_admul.analysis.counting import Items, numbered, ranks
 from spacy_admul.analysis.intervals import proportions, summed
-from spacy_admul.analysis.options import DOMAIN_COLUMN
+from spacy_admul.analysis.question import DOMAIN_COLUMN
 from spacy_admul.tables.table import distinct
 
 NO_TEXT = "no text"

@@ -91,9 +91,9 @@ def analyse(
     sheet: Sheet = None,
 ) -> None:
     """Count, list and compare the metaphors in saved results, without tagging again."""
-    from spacy_admul.analysis.options import Options
+    from spacy_admul.analysis.question import Options
     from spacy_admul.jobs import analysing
-    from spacy_admul.jobs.findings import Destinations
+    from spacy_admul.jobs.study_files import Destinations
 
     with messages():
         options = Options(

@@ -26,7 +26,7 @@ def convert(
     sheet: Sheet = None,
 ) -> None:
     """Turn labelled data into a DocBin for spaCy's own commands."""
-    from spacy_admul.coding.outputs import CODED_OUTPUTS
+    from spacy_admul.coding.further_codes import CODED_OUTPUTS
     from spacy_admul.corpora.docbin import write_docbin
     from spacy_admul.corpora.user.labelled_files import labelled_files, read_labelled
     from spacy_admul.files.account import keeping

@@ -118,9 +118,9 @@ def predict(
             raise AdmulError('Name a file or folder to tag, or give a text with --text "…".')
         inputs = [Path("-")]
 
-    from spacy_admul.analysis.options import Options
-    from spacy_admul.jobs.findings import Destinations
+    from spacy_admul.analysis.question import Options
     from spacy_admul.jobs.run import Job, run
+    from spacy_admul.jobs.study_files import Destinations
     from spacy_admul.reading.entries import ReadOptions
     from spacy_admul.reading.sources import find_sources, typed_sources
 

@@ -44,7 +44,7 @@ def sample(
 ) -> None:
     """Draw random sentences into a sheet for coding, one word a row."""
     from spacy_admul.coding.columns import CHECKED
-    from spacy_admul.coding.outputs import DOMAIN, VIVIDNESS
+    from spacy_admul.coding.further_codes import DOMAIN, VIVIDNESS
     from spacy_admul.coding.sampling import draw_sentences
     from spacy_admul.coding.sheet import read_contexts, write_sheet
     from spacy_admul.files.staging import staged

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from spacy_admul.coding.outputs import CODED_OUTPUTS
+from spacy_admul.coding.further_codes import CODED_OUTPUTS
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.tables.header import Row, column_key

@@ -7,7 +7,7 @@ from functools import cache
 
 from spacy.tokens import Doc
 
-from spacy_admul.coding.outputs import CodedOutput, Outputs
+from spacy_admul.coding.further_codes import CodedOutput, Outputs
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.doc.tokenizer import make_tokenizer

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from spacy_admul.coding import columns
 from spacy_admul.coding.columns import CHECKED, LABEL, OWN_COLUMNS, Coder
+from spacy_admul.coding.further_codes import CODED_OUTPUTS, CodedOutput, Outputs, Value, completed
 from spacy_admul.coding.labels import majority, parse_label, whole_number
-from spacy_admul.coding.outputs import CODED_OUTPUTS, CodedOutput, Outputs, Value, completed
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.files.decoding import UTF8, Decoding
-from spacy_admul.files.values import as_text
+from spacy_admul.files.plain_values import as_text
 from spacy_admul.tables.header import Row, column_key
 from spacy_admul.tables.table import Table, distinct, peek_header, read_table
 from spacy_admul.tables.writing import CellValue, unguard, write_table

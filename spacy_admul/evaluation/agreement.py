@@ -12,7 +12,7 @@ from wasabi import table
 
 from spacy_admul.analysis.grouping import Grouping, natural_order
 from spacy_admul.analysis.intervals import proportions
-from spacy_admul.coding.outputs import CODED_OUTPUTS, Value
+from spacy_admul.coding.further_codes import CODED_OUTPUTS, Value
 from spacy_admul.coding.sheet import CodedSentence, read_sheets
 from spacy_admul.corpora.user.labelled_files import labelled_files
 from spacy_admul.doc.gold import Sentence

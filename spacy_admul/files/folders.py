@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from spacy_admul.files.account import note
-from spacy_admul.files.values import valid_text
+from spacy_admul.files.plain_values import valid_text
 
 # What `predict` keeps beside an output: its settings, and its work so far.
 RUN_SUFFIX = ".run.json"

@@ -8,13 +8,13 @@ from pathlib import Path
 from wasabi import table
 
 from spacy_admul import __version__
-from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.question import Options
 from spacy_admul.analysis.study import Study
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.files.folders import RUN_SUFFIX, beside
-from spacy_admul.jobs.findings import STUDY_SUFFIXES, Destinations, log_counts, write_findings
 from spacy_admul.jobs.provenance import file_digest
+from spacy_admul.jobs.study_files import STUDY_SUFFIXES, Destinations, log_counts, write_findings
 from spacy_admul.records.record import RecordFiles
 from spacy_admul.records.terminal import printable
 

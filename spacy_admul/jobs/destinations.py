@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.question import Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.jobs.batch import TOKEN_SUFFIXES
 from spacy_admul.jobs.checkpoint import Checkpoint
-from spacy_admul.jobs.findings import (
+from spacy_admul.jobs.study_files import (
     STUDY_SUFFIXES,
     Destinations,
     log_counts,

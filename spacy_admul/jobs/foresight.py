@@ -7,14 +7,14 @@ from itertools import chain
 
 from spacy_admul.analysis.correction_rows import read_corrections
 from spacy_admul.analysis.grouping import GroupColumn, is_domain
-from spacy_admul.analysis.options import DOMAIN_COLUMN, Options
+from spacy_admul.analysis.question import DOMAIN_COLUMN, Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import keeping
-from spacy_admul.files.values import as_text
+from spacy_admul.files.plain_values import as_text
 from spacy_admul.jobs.batch import Plan, Result
 from spacy_admul.jobs.parsing import parse_texts
 from spacy_admul.reading.entries import Entry
-from spacy_admul.tables.word_labels import read_word_labels
+from spacy_admul.tables.word_table import read_word_labels
 
 # Entries that are looked at wait in memory, and are parsed again for tagging.
 AHEAD_CHARACTERS = 10_000_000

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, cast
 
 from spacy.tokens import Doc
 
-from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.question import Options
 from spacy_admul.analysis.study import Study
 from spacy_admul.doc.fields import RATE
 from spacy_admul.doc.tokenizer import TextTokenizer, make_tokenizer
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.chunks import batched
-from spacy_admul.files.values import as_text, plain_value, valid_text
+from spacy_admul.files.plain_values import as_text, plain_value, valid_text
 from spacy_admul.jobs import tagging
 from spacy_admul.jobs.passages import passages
 from spacy_admul.jobs.recording import add_doc, new_record

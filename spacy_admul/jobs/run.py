@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.question import Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.files import account
 from spacy_admul.files.chunks import batched
@@ -21,9 +21,9 @@ from spacy_admul.jobs.batch import TOKEN_SUFFIXES, Batch, Plan, Result, Totals
 from spacy_admul.jobs.checkpoint import Checkpoint, open_checkpoint
 from spacy_admul.jobs.destinations import OUTPUT_SUFFIXES, write_outputs
 from spacy_admul.jobs.earlier_results import refuse_findings, refuse_records
-from spacy_admul.jobs.findings import Destinations
 from spacy_admul.jobs.languages import language_code, unless_foreign
 from spacy_admul.jobs.progress import ProgressBar, print_records, report_counts
+from spacy_admul.jobs.study_files import Destinations
 from spacy_admul.jobs.tagging import Tagger
 from spacy_admul.lexical.spellings import normalised
 from spacy_admul.reading.entries import Entry, ReadOptions, Source

@@ -11,7 +11,7 @@ from spacy_admul.files.problems import require_extra
 from spacy_admul.papers.grid import Grid, PlannedRow
 from spacy_admul.papers.results import Results
 from spacy_admul.papers.settings import SIZES, PublishedScores
-from spacy_admul.training.pages import render
+from spacy_admul.training.markdown import render
 
 _NOT_RUN = "not run"
 _OTHER_METRICS = ("precision", "recall", "accuracy")

@@ -8,7 +8,7 @@ from typing import Any
 import srsly
 from spacy.tokens import Doc, Span
 
-from spacy_admul.doc.corrections import words_as_read
+from spacy_admul.doc.respelling import words_as_read
 from spacy_admul.doc.spans import by_characters
 from spacy_admul.lexical.idiom_matcher import IdiomMatcher
 from spacy_admul.reading.idiom_list import find_slide, read_lexicon

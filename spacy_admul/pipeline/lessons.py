@@ -11,7 +11,7 @@ from spacy_admul.lexical.word_labels import WordLabels
 from spacy_admul.model.heads import Heads, LossWeights
 from spacy_admul.outputs import METAPHOR, STANDARD, Output
 from spacy_admul.runtime.weights import Weights
-from spacy_admul.tables.word_labels import read_word_labels
+from spacy_admul.tables.word_table import read_word_labels
 
 Settings = dict[str, Any]
 # The other fields and loss weights, and the other keys of a metaphor in a record.

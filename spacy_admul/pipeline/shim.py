@@ -15,8 +15,8 @@ from spacy.training import Example
 from thinc.api import Optimizer, Shim
 from thinc.util import get_torch_default_device
 
-from spacy_admul.doc.corrections import words_as_read
 from spacy_admul.doc.gold import wanted_tokens
+from spacy_admul.doc.respelling import words_as_read
 from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.model.admul import AdMul
 from spacy_admul.model.heads import Heads, Targets
@@ -28,7 +28,7 @@ from spacy_admul.places import DEFAULT_WEIGHTS
 from spacy_admul.runtime import modules
 from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.hardware import resolve_device
-from spacy_admul.runtime.predictor import Batch, Predictor, make_predictor
+from spacy_admul.runtime.predictor import Predictions, Predictor, make_predictor
 from spacy_admul.runtime.torch_engine import TorchEngine
 from spacy_admul.runtime.trainer import Trainer
 from spacy_admul.runtime.weights import Weights
@@ -162,7 +162,7 @@ class AdmulShim(Shim):
     def predict(self, docs: Sequence[Doc]) -> np.ndarray:
         return self.predictor(split_sentences(docs), self._wanted(docs))
 
-    def start_predicting(self, docs: Sequence[Doc], batch: Batch) -> Callable[[], np.ndarray]:
+    def start_predicting(self, docs: Sequence[Doc], batch: Predictions) -> Callable[[], np.ndarray]:
         return batch.start(split_sentences(docs), self._wanted(docs))
 
     def _wanted(self, docs: Sequence[Doc]) -> np.ndarray | None:

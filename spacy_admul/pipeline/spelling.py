@@ -4,7 +4,7 @@ from functools import cache
 
 from spacy.tokens import Doc
 
-from spacy_admul.doc.corrections import register_corrected, write_corrections
+from spacy_admul.doc.respelling import register_corrected, write_corrections
 from spacy_admul.lexical.speller import Speller
 
 # Building it takes seconds, and it has no settings.

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from spacy_admul.files.chunks import batched
 from spacy_admul.pipeline.shim import AdmulShim
 from spacy_admul.pipeline.values import Values
-from spacy_admul.runtime.predictor import Batch
+from spacy_admul.runtime.predictor import Predictions
 
 if TYPE_CHECKING:
     from spacy_admul.pipeline.detector import MetaphorDetector
@@ -45,7 +45,7 @@ def tag_overlapped(
         predictor = shim.predictor
         rest = islice(docs, batch_size - 1)
         started: deque[tuple[list[Doc], Callable[[], np.ndarray]]] = deque()
-        with Batch(predictor) as batch:
+        with Predictions(predictor) as batch:
             for part in batched(chain([first], rest), len, predictor.engine.tokens_at_once):
                 with handled(part):
                     started.append((part, shim.start_predicting(part, batch)))

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from spacy_admul.lexical.word_labels import WordLabels
-from spacy_admul.tables.word_labels import read_word_labels
+from spacy_admul.tables.word_table import read_word_labels
 
 DOMAINS_FILE = "domains.json"
 

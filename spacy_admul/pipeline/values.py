@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from spacy.tokens import Doc
 
-from spacy_admul.doc.corrections import words_at
+from spacy_admul.doc.respelling import words_at
 from spacy_admul.doc.words import word_mask
 from spacy_admul.errors import AdmulError
 from spacy_admul.lexical.lemmas import lemmatize

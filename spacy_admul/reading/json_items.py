@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.files import limits
-from spacy_admul.files.values import too_deep
+from spacy_admul.files.plain_values import too_deep
 
 _CHUNK = 1 << 18
 _SPACE = re.compile(r"[ \t\n]*")

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from spacy_admul.files import limits
 from spacy_admul.files.account import note
-from spacy_admul.files.values import too_deep
+from spacy_admul.files.plain_values import too_deep
 
 # A rule with prose under it looks the same, but doesn't go on with a key.
 _FRONT_MATTER = re.compile(

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.files.decoding import Decoding
-from spacy_admul.files.values import valid_text
+from spacy_admul.files.plain_values import valid_text
 from spacy_admul.reading.entries import Source, Text
 from spacy_admul.reading.rows import ID_NAMES
 from spacy_admul.tables.table import distinct, find_column, read_table

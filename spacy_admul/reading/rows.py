@@ -10,7 +10,7 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.files import limits
 from spacy_admul.files.account import note
 from spacy_admul.files.decoding import BAD_BYTE
-from spacy_admul.files.values import as_text, plain_value, too_deep, valid_text
+from spacy_admul.files.plain_values import as_text, plain_value, too_deep, valid_text
 from spacy_admul.reading import tweets
 from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
 from spacy_admul.reading.json_items import Item, read_items

@@ -10,8 +10,8 @@ from pathlib import Path, PurePath
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.files.folders import RUN_SUFFIX, beside, leave_out, walk
+from spacy_admul.files.plain_values import valid_text
 from spacy_admul.files.problems import require_extra
-from spacy_admul.files.values import valid_text
 from spacy_admul.reading.archives import list_zip
 from spacy_admul.reading.entries import Source
 

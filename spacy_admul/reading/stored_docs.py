@@ -10,8 +10,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab, create_vocab
 
 from spacy_admul.files import limits
+from spacy_admul.files.plain_values import as_text, plain_value
 from spacy_admul.files.problems import reading_as
-from spacy_admul.files.values import as_text, plain_value
 from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
 
 

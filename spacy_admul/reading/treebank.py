@@ -13,7 +13,7 @@ from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.errors import AdmulError
 from spacy_admul.files import limits
 from spacy_admul.files.decoding import BAD_BYTE, Decoding
-from spacy_admul.files.values import as_text
+from spacy_admul.files.plain_values import as_text
 from spacy_admul.outputs import STANDARD
 from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
 

@@ -10,7 +10,7 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.files import limits
 from spacy_admul.files.account import note
 from spacy_admul.files.problems import reading_as
-from spacy_admul.reading.markup import Role, paragraphs
+from spacy_admul.reading.trees import Role, paragraphs
 
 _BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),

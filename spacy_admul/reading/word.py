@@ -19,7 +19,7 @@ from spacy_admul.files.problems import reading_as
 from spacy_admul.reading import nexis
 from spacy_admul.reading.documents import declared_decoding
 from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
-from spacy_admul.reading.markup import parse_xml
+from spacy_admul.reading.trees import parse_xml
 
 # What tracked changes removed, the copy of a text box that is kept for old programs, formulas,
 # readings above Japanese words, and a paragraph's settings, where tabs are tab stops.

@@ -13,8 +13,8 @@ from spacy_admul.files.account import note
 from spacy_admul.files.decoding import BAD_BYTE
 from spacy_admul.reading.documents import declared_decoding
 from spacy_admul.reading.entries import Entry, ReadOptions, Source, Text
-from spacy_admul.reading.markup import Role, paragraphs, parse_xml
 from spacy_admul.reading.rows import ID_NAMES, TEXT_NAMES
+from spacy_admul.reading.trees import Role, paragraphs, parse_xml
 
 _TEI_ROOTS = ("TEI", "TEI.2", "bncDoc")
 _TEI_COLUMNS = {

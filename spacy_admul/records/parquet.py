@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from spacy_admul.files.chunks import batched
+from spacy_admul.files.plain_values import as_text
 from spacy_admul.files.problems import reading_as
-from spacy_admul.files.values import as_text
 from spacy_admul.outputs import STANDARD
 
 _ROW_GROUP_CHARACTERS = 2_000_000

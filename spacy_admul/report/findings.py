@@ -7,7 +7,7 @@ import polars as pl
 from spacy_admul.analysis.comparison import KINDS
 from spacy_admul.analysis.grouping import GroupColumn, folded
 from spacy_admul.analysis.study import Study
-from spacy_admul.analysis.writing import with_selection
+from spacy_admul.analysis.table_files import with_selection
 from spacy_admul.report.packs import Pack, json_pack
 
 # Every group brings a row for each domain, and a test for each word.

@@ -81,12 +81,12 @@ class Predictor:
         size = self.splitter.sentences_at_once
         for start in range(0, len(sentences), size):
             rest = None if wanted is None else wanted[sum(map(len, parts)) :]
-            with Batch(self) as batch:
+            with Predictions(self) as batch:
                 parts.append(batch.start(sentences[start : start + size], rest)())
         return np.concatenate(parts)
 
 
-class Batch:
+class Predictions:
     """Predictions that run while the caller goes on. A window that they share is encoded once."""
 
     def __init__(self, predictor: Predictor) -> None:
@@ -94,7 +94,7 @@ class Batch:
         self._pool = ThreadPoolExecutor(thread_count())
         self._rows: dict[Window, np.ndarray | None] = {}
 
-    def __enter__(self) -> "Batch":
+    def __enter__(self) -> "Predictions":
         return self
 
     def __exit__(self, *_: object) -> None:

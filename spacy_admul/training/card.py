@@ -9,7 +9,7 @@ from spacy_admul.corpora.published.unlabelled import read_gathered
 from spacy_admul.errors import AdmulError
 from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.weights import Weights
-from spacy_admul.training.pages import render
+from spacy_admul.training.markdown import render
 
 CARD_FILE = "README.md"
 

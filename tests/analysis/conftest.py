@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.question import Options
 from spacy_admul.analysis.study import Study
 
 DOMAINS = {"attack": "WAR", "fight": "WAR", "soar": "HEIGHT", "flood": "WATER", "in": ""}

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from spacy_admul.analysis.writing import write_parts
+from spacy_admul.analysis.table_files import write_parts
 from spacy_admul.tables.writing import write_table
 
 CELLS = ["=1+1", " @x", "'=a", "-5", "-5 below", "\tx", "a\rb", 'a "b",\nc', "é😀", "", None]

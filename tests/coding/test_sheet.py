@@ -4,7 +4,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from spacy_admul.coding.outputs import DOMAIN, VIVIDNESS
+from spacy_admul.coding.further_codes import DOMAIN, VIVIDNESS
 from spacy_admul.coding.sheet import is_sheet, read_sheets, write_sheet
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError

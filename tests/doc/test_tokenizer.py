@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_admul.doc.corrections import words_as_read
+from spacy_admul.doc.respelling import words_as_read
 from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.doc.tokenizer import make_tokenizer
 from spacy_admul.doc.words import word_mask

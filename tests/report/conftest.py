@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.question import Options
 from spacy_admul.analysis.study import Study
 from spacy_admul.report.html import write_report
 

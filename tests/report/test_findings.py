@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from spacy_admul.analysis.writing import with_selection, write_parts
+from spacy_admul.analysis.table_files import with_selection, write_parts
 from spacy_admul.report import findings
 
 SVG = "{http://www.w3.org/2000/svg}"

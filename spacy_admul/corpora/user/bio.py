@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from spacy_admul.coding.further_codes import CODED_OUTPUTS
 from spacy_admul.coding.labels import LABELS, parse_label
-from spacy_admul.coding.outputs import CODED_OUTPUTS
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.tables.header import extent, has_name

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
+from spacy_admul.coding.further_codes import CODED_OUTPUTS, Value, completed
 from spacy_admul.coding.labels import majority, note_ties, parse_label, whole_number
-from spacy_admul.coding.outputs import CODED_OUTPUTS, Value, completed
 from spacy_admul.corpora.user.marked import parse_marked
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError

@@ -8,10 +8,10 @@ from itertools import pairwise
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.files.problems import reading_as
-from spacy_admul.reading.pdf.columns import in_reading_order
 from spacy_admul.reading.pdf.hyphens import LineJoiner
 from spacy_admul.reading.pdf.margins import clear_margins
 from spacy_admul.reading.pdf.pages import Line, Page, read_pages
+from spacy_admul.reading.pdf.reading_order import in_reading_order
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)\]]*$")
 _CAPTION = re.compile(r"(?:Fig\.|Figure|Table) ?[\dIVX]+[.:]", re.IGNORECASE)

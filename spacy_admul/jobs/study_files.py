@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spacy_admul.analysis.options import Options
+from spacy_admul.analysis.question import Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.folders import PARTIAL_SUFFIX, RUN_SUFFIX, beside
 from spacy_admul.files.problems import require_extra
@@ -112,7 +112,7 @@ def write_findings(
     """`study` was made from `records`, and `name` is what a report calls them. No earlier file is
     replaced until every new one is whole."""
     from spacy_admul.analysis.saving import Amended
-    from spacy_admul.analysis.writing import with_selection, write_parts
+    from spacy_admul.analysis.table_files import with_selection, write_parts
 
     run, words = {**run, "methods": study.methods}, study.options.words
     with ExitStack() as drafts:

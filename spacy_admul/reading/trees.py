@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.files import limits
-from spacy_admul.files.values import too_deep
+from spacy_admul.files.plain_values import too_deep
 
 _NOT_PLAIN = re.compile(r"<|&(?!#|(?:amp|lt|gt|quot|apos);)")
 _JOINT = "\0"  # No XML holds it.

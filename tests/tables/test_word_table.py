@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_admul.errors import AdmulError
-from spacy_admul.tables.word_labels import read_word_labels
+from spacy_admul.tables.word_table import read_word_labels
 
 
 @pytest.fixture

@@ -78,7 +78,7 @@ def _compare(
     contrasts: Iterator[tuple[str, Portions, np.ndarray]],
     n_groups: int = 0,
 ) -> pl.DataFrame:
-    """One topic's rows. A contrast is a group's name, its portions, and which `marks` are its own."""
+    """One topic's rows. A contrast is a group's name, its portions, and which `marks` it has."""
     spread = items.spread(everything.counts, everything.unit)
     tested = np.flatnonzero(spread >= MIN_UNITS)
     # The items of a kind stand together.

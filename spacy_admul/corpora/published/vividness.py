@@ -19,7 +19,7 @@ from spacy_admul.files.staging import finished_files
 _FRESH_FROM = 0.7
 _MATCHED_MARKS = {"M_": 1, "L_": 0}
 # How vivid a marked word is, by the kind of sentence. No reader underlines every one.
-_VIVIDNESS = {"a-is-b": 0.9, "verse": 0.9}
+_VIVIDNESS = {"a-is-b": 0.9, "verse": 0.9, "stock": 0.9}
 _NOMINAL_LABELS = {2: 1, 1: 0}
 
 

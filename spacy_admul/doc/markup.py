@@ -11,6 +11,7 @@ from spacy_admul.lexical.spellings import unescape
 
 GAP, PARAGRAPH_END = " ", "\n\n"
 GAP_NORM, PARAGRAPH_END_NORM = get_string_id(GAP), get_string_id(PARAGRAPH_END)
+_SPACES = {GAP_NORM: GAP, PARAGRAPH_END_NORM: PARAGRAPH_END}
 
 
 def is_markup(norms: np.ndarray) -> np.ndarray:
@@ -20,6 +21,6 @@ def is_markup(norms: np.ndarray) -> np.ndarray:
 def without_markup(doc: Doc, words: list[str]) -> list[str]:
     """`words`, one for each token, with markup as white space and entities as characters."""
     return [
-        GAP if norm in (GAP_NORM, PARAGRAPH_END_NORM) else unescape(word) if "&" in word else word
+        _SPACES.get(norm) or (unescape(word) if "&" in word else word)
         for word, norm in zip(words, doc.to_array("NORM").tolist(), strict=True)
     ]

@@ -40,7 +40,9 @@ def corpus_of(generator, n_texts, *, effects=1.0, sentences_a_text=50):
         **dict.fromkeys(["end", "sentence_start", "sentence_end"], "start"),
         **dict.fromkeys(["vividness", "novelty", "score"], 1.0),
     )
-    texts = pl.DataFrame({"n_words": np.bincount(doc, words).astype(int), "id": "", "text": ""})
+    texts = pl.DataFrame(
+        {"n_words": np.bincount(doc, words).astype(int), "id": "", "text": "", "lang": "en"}
+    )
     sentences = pl.DataFrame({"doc": doc, "start": start, "end": start + 1, "n_words": words})
     return Corpus(texts, {}, {}, marks, [], sentences)
 

@@ -39,8 +39,8 @@ def test_the_whole_workflow(encoder, tmp_path):
         return result.stdout
 
     CliRunner().invoke(app, ["fetch", "project", "--to", str(tmp_path)], catch_exceptions=False)
-    steps = "--training.max_steps 60 --training.eval_frequency 30"
-    steps += " --training.optimizer.learn_rate.initial_rate 0.01"
+    steps = "--training.max_steps 200 --training.eval_frequency 200"
+    steps += " --training.optimizer.learn_rate.initial_rate 0.003"
     steps += " --training.optimizer.learn_rate.warmup_steps 5"
     run_all = ["project", "run", "all", ".", "--vars.limit", "40", "--vars.encoder", encoder]
     spacy(*run_all, "--vars.overrides", f" {steps}")
@@ -56,7 +56,7 @@ def test_the_whole_workflow(encoder, tmp_path):
     assert spacy(*run_all, "--vars.overrides", f" {steps}").count("Skipping") == 4
 
     pipeline, dev = tmp_path / "training/base/pipeline", tmp_path / "corpus/vua/dev.spacy"
-    # It has learned its forty sentences, of which marking every word would get about 0.25.
+    # It has learned its forty sentences, on which it starts at 0.23.
     spacy("evaluate", pipeline, "corpus/vua/train.spacy", "--output", "train.json")
     assert json.loads((tmp_path / "train.json").read_text("utf-8"))["metaphor_best_f"] > 0.6
     _, _, by_threshold = find_threshold(

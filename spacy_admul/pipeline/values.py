@@ -38,6 +38,7 @@ class Values:
 
     def __init__(self, description: Description, logits: np.ndarray, docs: Sequence[Doc]) -> None:
         self._description = description
+        self._columns = description.columns
         self._logits = logits
         self._docs = docs
 
@@ -46,7 +47,7 @@ class Values:
         return Values(description, self._logits, self._docs)
 
     def logits(self, output: Output) -> np.ndarray:
-        return self._logits[:, self._description.columns[output.name]]
+        return self._logits[:, self._columns[output.name]]
 
     def probabilities(self, output: Output) -> np.ndarray:
         """Calibrated: (tokens, the output's width)."""

@@ -9,6 +9,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.lexical.scripts import has_unspaced_script
+from spacy_admul.model.runs import find_runs, overlapping_pieces
 from spacy_admul.model.typography import normalise_case, normalise_word
 
 _CACHED_WORDS = 2**17
@@ -21,7 +23,8 @@ class Pieces:
     """Sentences as the encoder reads them.
 
     With the windows laid end to end, `kept` gives the place of each piece of each word in
-    order, and `counts` the number of pieces of each word. White space has none.
+    order, and `counts` the number of pieces of each word. White space has none. In a
+    script without spaces, a piece may serve two words, or none.
     """
 
     windows: list[Window]
@@ -40,12 +43,16 @@ class Pieces:
 
 
 class PieceSplitter:
-    """Cuts words into pieces one at a time, so that a word's pieces can be remembered."""
+    """Cuts words into pieces one at a time, so that a word's pieces can be remembered.
+
+    `english` says that capitals may be taken to mean what they do in English.
+    """
 
     # So that one enormous Doc needs no more working memory than many small ones.
     sentences_at_once = 32768
 
-    def __init__(self, tokenizer_json: str, window: int) -> None:
+    def __init__(self, tokenizer_json: str, window: int, *, english: bool = True) -> None:
+        self._english = english
         try:
             self._tokenizer = Tokenizer.from_str(tokenizer_json)
         except Exception as error:  # The library raises nothing narrower.
@@ -70,19 +77,45 @@ class PieceSplitter:
         counts: list[int] = []
         total = 0
         for words in sentences:
-            by_word = self._pieces_by_word(words)
-            counts += map(len, by_word)
-            ids = tuple(chain.from_iterable(by_word))
+            if has_unspaced_script("".join(words)):
+                ids, spans = self._read_runs(words)
+                counts += map(len, spans)
+            else:
+                by_word = self._pieces_by_word(words)
+                ids, spans = tuple(chain.from_iterable(by_word)), None
+                counts += map(len, by_word)
+            first = len(kept)
             for start, keep_from, keep_to in self._plan_windows(len(ids)):
                 window = self._opening + ids[start : start + self._room] + self._closing
                 shift = total + len(self._opening) - start
                 kept += range(shift + keep_from, shift + keep_to)
                 windows.append(window)
                 total += len(window)
+            if spans is not None:
+                kept[first:] = [kept[first + piece] for span in spans for piece in span]
         return Pieces(windows, np.array(kept, np.int64), np.array(counts, np.int64))
 
     def _pieces_by_word(self, words: Sequence[str]) -> list[Window]:
-        return list(map(self._word_pieces, normalise_case(words)))
+        return list(map(self._word_pieces, normalise_case(words, english=self._english)))
+
+    def _read_runs(self, words: Sequence[str]) -> tuple[Window, list[range]]:
+        """A sentence's pieces, and which of them belong to each word."""
+        words = normalise_case(words, english=self._english)
+        texts = list(map(normalise_word, words))
+        ids: list[int] = []
+        spans: list[range] = []
+        for run in find_runs(words, texts):
+            text, first = "".join(texts[run]), len(ids)
+            if has_unspaced_script(text) or sum(map(bool, texts[run])) > 1:
+                encoding = self._tokenizer.encode(" " + text, add_special_tokens=False)
+                ids += encoding.ids
+                found = overlapping_pieces(encoding, texts[run])
+                spans += [range(first + span.start, first + span.stop) for span in found]
+                continue
+            for pieces in map(self._word_pieces, words[run]):
+                spans.append(range(len(ids), len(ids) + len(pieces)))
+                ids += pieces
+        return tuple(ids), spans
 
     def _encode_word(self, word: str) -> Window:
         text = normalise_word(word)

@@ -1,7 +1,6 @@
 """The paper's input: one sequence for each target word, `[CLS] target [SEP] sentence [SEP]`."""
 
 from collections.abc import Sequence
-from itertools import accumulate, chain
 
 import numpy as np
 
@@ -18,8 +17,10 @@ class PairSplitter(PieceSplitter):
 
     sentences_at_once = 1024
 
-    def __init__(self, tokenizer_json: str, window: int, *, marked: bool = True) -> None:
-        super().__init__(tokenizer_json, window)
+    def __init__(
+        self, tokenizer_json: str, window: int, *, marked: bool = True, english: bool = True
+    ) -> None:
+        super().__init__(tokenizer_json, window, english=english)
         probe = self._tokenizer.encode("a", "a")
         end_of_first = len(self._tokenizer.encode("a").ids) - len(self._closing)
         start_of_second = probe.sequence_ids.index(1)
@@ -35,12 +36,13 @@ class PairSplitter(PieceSplitter):
         # A word too long to stand twice in a window, with some context, is read in parts.
         longest = self._room // 4
         for words in sentences:
-            by_word = self._pieces_by_word(words)
-            ids = tuple(chain.from_iterable(by_word))
-            for pieces, end in zip(by_word, accumulate(map(len, by_word)), strict=True):
+            ids, spans = self._read_runs(words)
+            for span in spans:
                 is_wanted = wanted is None or wanted[len(counts)]
-                starts = range(end - len(pieces), end, longest) if is_wanted else range(0)
-                windows += [self._pair(ids, start, min(end, start + longest)) for start in starts]
+                starts = span[::longest] if is_wanted else range(0)
+                windows += [
+                    self._pair(ids, start, min(span.stop, start + longest)) for start in starts
+                ]
                 counts.append(len(starts))
         lengths = np.array([len(window) for window in windows], np.int64)
         return Pieces(windows, np.cumsum(lengths) - lengths, np.array(counts, np.int64))

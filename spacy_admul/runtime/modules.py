@@ -60,9 +60,10 @@ def from_weights(weights: Weights, *, trainable: bool) -> AdMul:
 
 def make_splitter(weights: Weights) -> PieceSplitter:
     description = weights.description
+    english = description.lang == "en"
     if description.pair is None:
-        return PieceSplitter(weights.tokenizer, description.window)
-    return PairSplitter(weights.tokenizer, description.window, **description.pair)
+        return PieceSplitter(weights.tokenizer, description.window, english=english)
+    return PairSplitter(weights.tokenizer, description.window, english=english, **description.pair)
 
 
 def snapshot(module: AdMul, weights: Weights) -> Weights:

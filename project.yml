@@ -254,6 +254,9 @@ assets:
   - dest: assets/figqa/train_xl.csv
     checksum: e67390c855b5a95b6fadb9050069fea5
     url: https://raw.githubusercontent.com/nightingal3/Fig-QA/fb638f847fb6ef0f336c6f6fd71a3a5311d0b48b/data/filtered/train_xl.csv
+  - dest: assets/komet/komet_test_sentences.json
+    checksum: d1d46657693a15a7ad4e5f749b087401
+    url: https://raw.githubusercontent.com/stepankovab/Czech-Metaphor-Detection/5910b15202d29c6c8016c8954958d4e4a04ae88d/Data/Komet_Slovenian/komet_test_sentences.json
   - dest: assets/lcc/dev.csv
     checksum: 4ecb317a176de7ead994d176914ff7cd
     url: https://raw.githubusercontent.com/EhsanAghazadeh/Metaphors_in_PLMs/48b0f7adb97dc6c9e4e8bcc02bd4b83d4b6b2219/data/multi_ling/lcc_en/dev.csv
@@ -275,6 +278,15 @@ assets:
   - dest: assets/meta4xnli/en/meta4xnli_train.tsv
     checksum: 879e1556618ac5178e2ee1ae200145b4
     url: https://raw.githubusercontent.com/elisanchez-beep/meta4xnli/d83d923d6ccb99362a94fed1495ee9dd2b8b4c2b/data/meta4xnli/detection/splits/en/meta4xnli_train.tsv
+  - dest: assets/meta4xnli/es/meta4xnli_dev.tsv
+    checksum: 3ee128e5b4fad6a093a8f2818908cd7a
+    url: https://raw.githubusercontent.com/elisanchez-beep/meta4xnli/d83d923d6ccb99362a94fed1495ee9dd2b8b4c2b/data/meta4xnli/detection/splits/es/meta4xnli_dev.tsv
+  - dest: assets/meta4xnli/es/meta4xnli_test.tsv
+    checksum: e110c93b71db4895ee7fb2adcfe725e9
+    url: https://raw.githubusercontent.com/elisanchez-beep/meta4xnli/d83d923d6ccb99362a94fed1495ee9dd2b8b4c2b/data/meta4xnli/detection/splits/es/meta4xnli_test.tsv
+  - dest: assets/meta4xnli/es/meta4xnli_train.tsv
+    checksum: aada6d17833d09a72021046ef6599c7d
+    url: https://raw.githubusercontent.com/elisanchez-beep/meta4xnli/d83d923d6ccb99362a94fed1495ee9dd2b8b4c2b/data/meta4xnli/detection/splits/es/meta4xnli_train.tsv
   - dest: assets/mohx/MOH-X_formatted_svo_cleaned.csv
     checksum: 04c0307e689680f38dfd159fba294b7d
     url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/MOH-X/MOH-X_formatted_svo_cleaned.csv

@@ -52,6 +52,15 @@ def convert_vividness(assets: Path, labels: Path, corpus: Path, limit: Limit = 0
     _write_json(counts, corpus / "vivid" / "counts.json")
 
 
+@app.command()
+def convert_languages(assets: Path, labels: Path, corpus: Path, limit: Limit = 0) -> None:
+    """Write the DocBins of languages other than English."""
+    from spacy_admul.corpora.published import conversion
+
+    counts = conversion.convert_languages(assets, labels, corpus, limit or None)
+    _write_json(counts, corpus / "languages" / "counts.json")
+
+
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def train(
     context: typer.Context, config: Path, run: Path, int8: bool = False, device: Device = "auto"

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from spacy_admul.corpora.docbin import read_docbin, write_docbin
-from spacy_admul.corpora.published import vividness
+from spacy_admul.corpora.published import languages, vividness
 from spacy_admul.corpora.published.auxiliary import mark_idioms, read_lcc
 from spacy_admul.corpora.published.held_out import evaluation_text
 from spacy_admul.corpora.published.semcor import read_semcor
@@ -39,10 +39,7 @@ def convert_vividness(
     assets: Path, labels: Path, corpus: Path, limit: int | None
 ) -> dict[str, dict[str, int]]:
     """What the shipped weights learn from and are scored on, besides `convert_corpora`'s sets."""
-    meta4xnli = {
-        split: vividness.read_meta4xnli(assets / "meta4xnli" / "en" / f"meta4xnli_{split}.tsv")
-        for split in ("train", "dev", "test")
-    }
+    meta4xnli = _meta4xnli(assets, "en")
     vua_train, vua_dev = (
         read_docbin(corpus / "vua" / f"{name}.spacy") for name in ("train", "dev")
     )
@@ -60,6 +57,24 @@ def convert_vividness(
         "vivid/lcc_domains": vividness.read_lcc_domains(
             assets / "lcc_domains" / "dev.csv", assets / "lcc", labels / "lcc-concepts.csv"
         ),
+    }
+    return _write(sets, corpus, limit)
+
+
+def convert_languages(
+    assets: Path, labels: Path, corpus: Path, limit: int | None
+) -> dict[str, dict[str, int]]:
+    """What `multilingual` learns from and is scored on, besides the English sets."""
+    meta4xnli = _meta4xnli(assets, "es")
+    cometa = vividness.read_noticed(assets / "cometa" / "cometa_train.tsv", "es")
+    sets = {
+        "languages/spanish/meta4xnli": vividness.vivid_as_metaphors(meta4xnli["train"]),
+        "languages/spanish/cometa": vividness.vivid_as_metaphors(cometa),
+        "languages/matched": languages.read_model_labelled(labels / "languages", "matched"),
+        "languages/running": languages.read_model_labelled(labels / "languages", "running"),
+        "languages/meta4xnli_dev": meta4xnli["dev"],
+        "languages/meta4xnli_test": meta4xnli["test"],
+        "languages/komet_test": languages.read_komet(assets / "komet/komet_test_sentences.json"),
     }
     return _write(sets, corpus, limit)
 
@@ -87,6 +102,13 @@ def _write(
         write_docbin(kept, corpus / f"{name}.spacy")
         counts[name] = count(kept)
     return counts
+
+
+def _meta4xnli(assets: Path, lang: str) -> dict[str, list[Sentence]]:
+    return {
+        split: vividness.read_noticed(assets / "meta4xnli" / lang / f"meta4xnli_{split}.tsv", lang)
+        for split in ("train", "dev", "test")
+    }
 
 
 def _senses(nltk_folder: Path, corpus: Path, more_senses_than: int = 3) -> Iterator[Sentence]:

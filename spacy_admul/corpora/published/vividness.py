@@ -23,18 +23,19 @@ _VIVIDNESS = {"a-is-b": 0.9, "verse": 0.9, "stock": 0.9}
 _NOMINAL_LABELS = {2: 1, 1: 0}
 
 
-def read_meta4xnli(path: Path) -> list[Sentence]:
-    """Its labels say which metaphors are noticeable, and so are gold for vividness."""
-    tokenizer, sentences = spacy.blank("en").tokenizer, []
+def read_noticed(path: Path, lang: str) -> list[Sentence]:
+    """Meta4XNLI and CoMeta mark the noticeable metaphors only, and so are gold for vividness."""
+    tokenizer, sentences = spacy.blank(lang).tokenizer, []
     for found in read_bio(path.read_text("utf-8").split("\n"), str(path)):
         words: list[str] = []
         vivid: list[int | None] = []
-        # Its tokens are cut at white space only. Of "force," only the word takes the label.
+        # Meta4XNLI is cut at white space only. Of "force," only the word takes the label.
         for word, label in zip(found.words, found.labels, strict=True):
             for token in tokenizer(word):
                 words.append(token.text)
                 vivid.append(0 if token.is_punct else label)
-        sentences.append(Sentence(words, [None] * len(words), outputs={"vividness": vivid}))
+        outputs = {"vividness": vivid}
+        sentences.append(Sentence(words, [None] * len(words), meta={"lang": lang}, outputs=outputs))
     return sentences
 
 

@@ -20,12 +20,11 @@ def check_gpu(
     from spacy_admul.benchmark.races import Bench
     from spacy_admul.benchmark.texts import read_sample
     from spacy_admul.runtime.hardware import device_name, resolve_device
-    from spacy_admul.runtime.weights import SHIPPED
 
     bench = Bench([read_sample(None)], resolve_device(device), 3, scale, encoder, weights)
     typer.echo(f"{device_name(bench.device)}, torch {torch.__version__}")
     n_failed = 0
-    for model in SHIPPED[:1] if weights else SHIPPED:
+    for model in ["fast"] if weights else ["fast", "accurate"]:
         check = DeviceCheck(bench, model)
         for part in (check.agreement, check.training, check.memory, check.speed):
             try:

@@ -13,22 +13,33 @@ app = typer.Typer(
 )
 
 
+OfflineFolder = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Make a weights folder that needs no network or cache."),
+]
+
+
 @app.command()
-def accurate(
-    to: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Make a weights folder that needs no network or cache."),
-    ] = None,
-) -> None:
+def accurate(to: OfflineFolder = None) -> None:
     """Download the encoder of `accurate` and convert it, ahead of its first use."""
+    _fetch_encoder("accurate", to)
+
+
+@app.command()
+def multilingual(to: OfflineFolder = None) -> None:
+    """Download the encoder of `multilingual` and convert it, ahead of its first use."""
+    _fetch_encoder("multilingual", to)
+
+
+def _fetch_encoder(name: str, to: Path | None) -> None:
     from spacy_admul.runtime.int8_cache import prepare
     from spacy_admul.runtime.weights import DESCRIPTION_FILE, Weights, name_for
 
-    weights = Weights.load(SHIPPED_PREFIX + "accurate")
+    weights = Weights.load(SHIPPED_PREFIX + name)
     if to and (to / DESCRIPTION_FILE).exists() and Weights.load(to).digest != weights.digest:
         raise AdmulError(f"{to} already holds other weights. Choose a new folder.")
     prepare(weights, to)
-    typer.echo(f"Ready. Use it with --weights {name_for(to) if to else 'accurate'}", err=True)
+    typer.echo(f"Ready. Use it with --weights {name_for(to) if to else name}", err=True)
 
 
 @app.command()

@@ -9,29 +9,28 @@ from torch import Tensor
 
 from spacy_admul.errors import AdmulError
 
-_FILE = "model.safetensors"
 
-
-def encoder_file(name: str, revision: str | None) -> Path:
-    """The encoder's weights: in a folder, in the Hugging Face cache, or downloaded into it."""
+def encoder_file(name: str, revision: str | None, file: str = "model.safetensors") -> Path:
+    """A file of the encoder: in a folder, in the Hugging Face cache, or downloaded into it."""
     if Path(name).is_dir():
-        return Path(name) / _FILE
+        return Path(name) / file
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub import try_to_load_from_cache as from_cache
 
-    cached = from_cache(name, _FILE, revision=revision)
+    cached = from_cache(name, file, revision=revision)
     if isinstance(cached, str):
         return Path(cached)
     try:
         # The download retries for a long time; this fails at once when there is no network.
-        size = get_hf_file_metadata(hf_hub_url(name, _FILE, revision=revision), timeout=5).size
-        print(f"Downloading {name} ({(size or 0) / 1e6:,.0f} MB), once.", file=sys.stderr)
-        return Path(hf_hub_download(name, _FILE, revision=revision))
+        size = get_hf_file_metadata(hf_hub_url(name, file, revision=revision), timeout=5).size
+        print(f"Downloading {name}/{file} ({(size or 0) / 1e6:,.0f} MB), once.", file=sys.stderr)
+        return Path(hf_hub_download(name, file, revision=revision))
     except Exception as error:  # The hub's client and its HTTP library share no base class.
+        shipped = "multilingual" if "xlm-roberta" in name else "accurate"
         raise AdmulError(
-            f"These weights need the encoder {name}, which isn't cached and can't be downloaded "
-            f"({error}). Use the weights 'fast', which work offline, or run "
-            "`spacy-admul fetch accurate --to DIR` where there is a network."
+            f"These weights need {file} of the encoder {name}, which isn't cached and can't be "
+            f"downloaded ({error}). Where there is a network, run `spacy-admul fetch {shipped} "
+            "--to DIR`. For English, the weights 'fast' work offline."
         ) from error
 
 

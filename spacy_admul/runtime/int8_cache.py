@@ -1,6 +1,7 @@
 """Any weights in int8. Merging and converting a large encoder takes seconds, so it is kept."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import safetensors.torch
@@ -29,6 +30,7 @@ def int8_tensors(weights: Weights) -> dict[str, Tensor]:
 
 def prepare(weights: Weights, folder: Path | None) -> None:
     """Fill the caches; or make `folder` all that the weights need, on any device."""
+    weights = replace(weights, own_tokenizer=weights.tokenizer)
     tensors = int8_tensors(weights)
     if folder:
         weights.save(folder, with_base=True)

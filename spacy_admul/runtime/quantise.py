@@ -47,7 +47,7 @@ def quantise(state: dict[str, Tensor]) -> dict[str, Tensor]:
             if "position_embeddings" in name or "token_type" in name:
                 continue
             tensor = tensor.float() * state.get(name + SPREAD, 1)
-            scale = tensor.abs().amax(1).clamp(min=1e-12) / 127
+            scale = torch.maximum(tensor.amax(1), -tensor.amin(1)).clamp(min=1e-12) / 127
             result[name] = tensor.div_(scale[:, None]).round_().to(torch.int8)
             result[name + SCALE] = scale
     return result

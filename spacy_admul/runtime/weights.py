@@ -13,17 +13,20 @@ from safetensors import SafetensorError
 from torch import Tensor
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.lexical.language import ANY_LANGUAGE
 from spacy_admul.lexical.word_labels import WordLabels
 from spacy_admul.places import SHIPPED_PREFIX
 from spacy_admul.runtime import hub
 from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.quantise import dequantise
 
-SHIPPED = ("fast", "accurate")
+SHIPPED = ("fast", "accurate", "multilingual")
 DESCRIPTION_FILE, TENSORS_FILE, TOKENIZER_FILE = "admul.json", "model.safetensors", "tokenizer.json"
 LEXICONS_FILE = "lexicons.json"
 # A copy of the encoder that an adapter belongs to, for use without the hub.
 BASE_FILE = "encoder.safetensors"
+# A larger tokenizer is left out of an adapter that is published.
+_LARGEST_TOKENIZER_BYTES = 5_000_000
 _ADAPTER_A, _ADAPTER_B = ".lora_A.default.weight", ".lora_B.default.weight"
 
 
@@ -38,10 +41,11 @@ class Weights:
 
     description: Description
     tensors: dict[str, Tensor]
-    tokenizer: str
+    own_tokenizer: str | None
+    """An adapter may leave it to its encoder."""
     folder: Path | None = None
     lexicons: dict[str, WordLabels] = field(default_factory=dict)
-    """For an output with labels, by name: words whose labels are known, whatever the head says."""
+    """By `lexicon_name`: words whose labels are known, whatever the output's head says."""
 
     @classmethod
     def load(cls, name: str | Path) -> "Weights":
@@ -63,16 +67,17 @@ class Weights:
     def _read(cls, folder: Path, name: str | Path) -> "Weights":
         folder = folder.expanduser().absolute()
         files = {}
-        for file in (DESCRIPTION_FILE, TOKENIZER_FILE, TENSORS_FILE):
+        for file in (DESCRIPTION_FILE, TENSORS_FILE):
             if not (folder / file).is_file():
                 problem = f"it has no {file}" if folder.is_dir() else "there is no such folder"
                 raise AdmulError(
                     f"Can't load weights from '{name}': {problem}. "
-                    "Use 'fast', 'accurate' or a folder that training wrote."
+                    "Use 'fast', 'accurate', 'multilingual' or a folder that training wrote."
                 )
             files[file] = (folder / file).read_bytes()
-        if (folder / LEXICONS_FILE).is_file():
-            files[LEXICONS_FILE] = (folder / LEXICONS_FILE).read_bytes()
+        for file in (TOKENIZER_FILE, LEXICONS_FILE):
+            if (folder / file).is_file():
+                files[file] = (folder / file).read_bytes()
         return replace(cls.from_files(files, str(folder)), folder=folder)
 
     @classmethod
@@ -83,7 +88,9 @@ class Weights:
             file = LEXICONS_FILE
             lexicons = {n: WordLabels(e) for n, e in json.loads(files.get(file, b"{}")).items()}
             file = TOKENIZER_FILE
-            tokenizer = files[file].decode("utf-8")
+            if file not in files and not description.lora:
+                raise AdmulError(f"Can't load weights from '{source}': it has no {file}.")
+            tokenizer = files[file].decode("utf-8") if file in files else None
             file = TENSORS_FILE
             return cls(description, safetensors.torch.load(files[file]), tokenizer, None, lexicons)
         except AdmulError:
@@ -91,10 +98,29 @@ class Weights:
         except (ValueError, KeyError, TypeError, AttributeError, SafetensorError) as error:
             raise AdmulError(f"{file} in {source} is damaged or cut short: {error}") from error
 
+    @property
+    def tokenizer(self) -> str:
+        if self.own_tokenizer is not None:
+            return self.own_tokenizer
+        encoder, revision = self.description.encoder, self.description.revision
+        return hub.encoder_file(encoder, revision, TOKENIZER_FILE).read_text("utf-8")
+
+    def without_large_tokenizer(self) -> "Weights":
+        """Only a pinned revision is sure to give the same one again."""
+        is_large = len((self.own_tokenizer or "").encode()) > _LARGEST_TOKENIZER_BYTES
+        can_fetch = self.description.lora and self.description.revision
+        return replace(self, own_tokenizer=None) if is_large and can_fetch else self
+
+    def lexicon_name(self, output: str, lang: str) -> str:
+        """A lexicon is in the weights' language, or for multilingual ones in English, unless its
+        name says otherwise: "domain.de"."""
+        own = "en" if self.description.lang == ANY_LANGUAGE else self.description.lang
+        return output if lang == own else f"{output}.{lang}"
+
     def to_files(self) -> dict[str, bytes]:
-        return {
+        own = {} if self.own_tokenizer is None else {TOKENIZER_FILE: self.own_tokenizer.encode()}
+        return own | {
             TENSORS_FILE: safetensors.torch.save(self.tensors),
-            TOKENIZER_FILE: self.tokenizer.encode("utf-8"),
             DESCRIPTION_FILE: (json.dumps(self.description.to_json(), indent=1) + "\n").encode(),
             LEXICONS_FILE: self._lexicons_json(),
         }
@@ -104,13 +130,17 @@ class Weights:
         return json.dumps(entries, separators=(",", ":"), sort_keys=True).encode()
 
     def save(self, folder: Path, *, with_base: bool = False) -> None:
-        """`with_base` copies in an adapter's encoder, so that the folder needs no hub."""
+        """`with_base` copies in an adapter's encoder and tokenizer, for use without the hub."""
         folder.mkdir(parents=True, exist_ok=True)
+        files = self.to_files()
         if with_base and self.description.lora:
+            files[TOKENIZER_FILE] = self.tokenizer.encode()
             base = self.base_file()
             if not ((folder / BASE_FILE).exists() and base.samefile(folder / BASE_FILE)):
                 shutil.copyfile(base, folder / BASE_FILE)
-        for name, content in self.to_files().items():
+        if TOKENIZER_FILE not in files:
+            (folder / TOKENIZER_FILE).unlink(missing_ok=True)
+        for name, content in files.items():
             (folder / name).write_bytes(content)
 
     @cached_property

@@ -11,16 +11,16 @@ from spacy_admul.analysis.corpus import Corpus, positions
 from spacy_admul.analysis.correction_rows import Correction, read_corrections
 from spacy_admul.analysis.question import Options
 from spacy_admul.analysis.text_finder import TextFinder, id_keys, is_same_word
-from spacy_admul.analysis.topics import UNSPACED_SCRIPT
 from spacy_admul.analysis.uses import PLACES, unmarked_uses
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.files.chunks import batched
+from spacy_admul.lexical.scripts import UNSPACED_LETTERS
 from spacy_admul.lexical.word_labels import WordLabels
 from spacy_admul.word_classes import CONTENT_CLASSES
 
 _ROWS_AT_ONCE = 50_000
-_INSIDE_WORD = re.compile(rf"(?!{UNSPACED_SCRIPT})[^\W\d_](?!{UNSPACED_SCRIPT}|n['’]t)[^\W\d_]")
+_INSIDE_WORD = re.compile(rf"[^\W\d_{UNSPACED_LETTERS}](?!n['’]t)[^\W\d_{UNSPACED_LETTERS}]")
 
 
 def with_domains(marks: pl.DataFrame, table: WordLabels | None) -> pl.DataFrame:

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from spacy_admul.analysis.dates import ORDERS, PERIOD, is_short_compact, read_periods
-from spacy_admul.analysis.question import DOMAIN_COLUMN
+from spacy_admul.analysis.question import DOMAIN_COLUMN, Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
 from spacy_admul.files.plain_values import as_text
 
+LANGUAGE_COLUMN = "lang"
 _BY_DATE = re.compile(rf"(.+?):({PERIOD})(?::(mdy|dmy))?", re.IGNORECASE)
 _DATE_ADVICE = "Write dates like 2024-01-31."
 
@@ -149,6 +150,12 @@ def is_domain(spec: str, columns: Iterable[str]) -> bool:
     """Whether a `--by` means the metaphors' domain, and not a column of the texts."""
     name = folded(spec)
     return name in (DOMAIN_COLUMN, "domain") and name not in map(folded, columns)
+
+
+def asks_for_language(options: Options, columns: Iterable[str]) -> bool:
+    """Whether `--by` or `--unit` means the records' language. The texts' own column goes first."""
+    asked = map(folded, [*options.by, options.unit or ""])
+    return LANGUAGE_COLUMN in asked and LANGUAGE_COLUMN not in map(folded, columns)
 
 
 def folded(text: str) -> str:

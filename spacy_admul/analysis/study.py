@@ -10,7 +10,7 @@ import polars as pl
 from spacy_admul.analysis import comparison, concordance, summary
 from spacy_admul.analysis.corpus import Corpus
 from spacy_admul.analysis.corrections import corrected
-from spacy_admul.analysis.grouping import GroupColumn, is_domain
+from spacy_admul.analysis.grouping import LANGUAGE_COLUMN, GroupColumn, asks_for_language, is_domain
 from spacy_admul.analysis.loading import load_corpus
 from spacy_admul.analysis.methods import Methods, describe_methods
 from spacy_admul.analysis.question import DOMAIN_COLUMN, SELECTIONS, Options
@@ -46,6 +46,9 @@ class Study:
         if options.domains:
             table = read_word_labels(options.domains, decoding=options.decoding)
         corpus = _checked(load_corpus(records), options.words)
+        if asks_for_language(options, corpus.meta):
+            langs = corpus.texts["lang"].cast(pl.String)
+            corpus = replace(corpus, meta=corpus.meta | {LANGUAGE_COLUMN: langs})
         corpus, self.n_corrections = corrected(corpus, options, table)
         self.every_mark = corpus.marks
         """The marks before `--words` selects among them."""

@@ -1,6 +1,5 @@
 """What `--about` means: the sentences that have one of a topic's terms."""
 
-import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
@@ -8,11 +7,13 @@ import numpy as np
 import polars as pl
 
 from spacy_admul.analysis.corpus import Corpus
+from spacy_admul.lexical.scripts import UNSPACED_LETTERS, has_unspaced_script
 
 # Addresses and HTML tags hold no words. Python and Polars read these two patterns alike.
 NOT_PROSE = r"https?://\S+|www\.\S+|</?[a-zA-Z][^<>]*>"
-UNSPACED_SCRIPT = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
 _IN_WORD = r"\p{L}\p{N}\p{M}"
+# "GDP" is a whole word in "GDP增长".
+_EDGE = f"[[^{_IN_WORD}]{UNSPACED_LETTERS}]"
 
 
 def find_topics(corpus: Corpus, topics: Mapping[str, Sequence[str]]) -> dict[str, np.ndarray]:
@@ -33,7 +34,9 @@ def find_topics(corpus: Corpus, topics: Mapping[str, Sequence[str]]) -> dict[str
 def _plain(text: str) -> str:
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", text).replace("’", "'").replace("\xad", "")
+    text = unicodedata.normalize("NFC", text).replace("’", "'").replace("\xad", "")
+    # No pattern takes the Turkish "İ" for a capital "i". Persian is typed with and without joiners.
+    return text.replace("İ", "i").replace("\u200c", "")
 
 
 def _pattern(term: str) -> str:
@@ -42,6 +45,7 @@ def _pattern(term: str) -> str:
         pl.escape_regex(word.removesuffix("*")) + f"[{_IN_WORD}]*" * word.endswith("*")
         for word in term.split()
     ]
-    before = "" if re.match(UNSPACED_SCRIPT, term[0]) else f"(?:^|[^{_IN_WORD}])"
-    after = "" if re.match(UNSPACED_SCRIPT, term[-1]) else f"(?:$|[^{_IN_WORD}])"
-    return before + r"[\s\-]+".join(words) + after
+    before = "" if has_unspaced_script(term[0]) else f"(?:^|{_EDGE})"
+    after = "" if has_unspaced_script(term[-1]) else f"(?:$|{_EDGE})"
+    between = r"[\s\-]*" if has_unspaced_script(term) else r"[\s\-]+"
+    return before + between.join(words) + after

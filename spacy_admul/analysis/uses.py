@@ -13,13 +13,17 @@ import polars as pl
 
 from spacy_admul.analysis.corpus import Corpus, positions
 from spacy_admul.analysis.counting import lemma_key
-from spacy_admul.analysis.topics import NOT_PROSE, UNSPACED_SCRIPT
+from spacy_admul.analysis.topics import NOT_PROSE
 from spacy_admul.files.account import note
+from spacy_admul.lexical.dictionaries import has_dictionary, look_up
+from spacy_admul.lexical.scripts import UNSPACED_LETTERS, has_unspaced_script
 
 PLACES = {"doc": pl.Int32, "start": pl.Int32, "end": pl.Int32} | dict.fromkeys(
     ("word", "lemma", "pos"), pl.Categorical
 )
-_LETTER = "(?:[^\\W_]|[\u0300-\u036f\xad])"
+# Accents and the vowel signs of Hebrew, Arabic and Indic scripts, which `\w` leaves out.
+_SIGNS = "\u0300-\u036f\xad\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0df3\u200c"
+_LETTER = f"(?:[^\\W_{UNSPACED_LETTERS}]|[{_SIGNS}])"
 _SENTENCE_END = re.compile(r"[.!?。！？]+[\"'’”)]*\s+|\n\s*\n")
 _SEARCH_CHARACTERS = 300
 
@@ -118,15 +122,15 @@ def _english_forms(lemmas: list[str]) -> dict[str, str]:
 
 
 def _found_forms(corpus: Corpus, lemmas: list[str], lang: str) -> dict[str, str]:
-    from simplemma import lemmatize
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    if lang not in SUPPORTED_LANGUAGES:
+    if not has_dictionary(lang):
         return {}
     vocabulary: set[str] = set()
     for text in corpus.texts.filter(pl.col("lang") == lang)["text"]:
         vocabulary.update(re.findall(f"{_LETTER}+", text))
-    pairs = ((word.lower(), lemmatize(word, lang, low_memory=True).lower()) for word in vocabulary)
+    pairs = (
+        (word.lower(), look_up(word, "NOUN" if word.istitle() else "", lang).lower())
+        for word in vocabulary
+    )
     return {form: lemma for form, lemma in sorted(pairs) if lemma in lemmas}
 
 
@@ -134,9 +138,14 @@ def _occurrences(corpus: Corpus, forms: dict[str, str]) -> pl.DataFrame:
     forms = {
         unicodedata.normalize(n, f): lemma for f, lemma in forms.items() for n in ("NFC", "NFD")
     }
-    listed = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
-    is_unspaced = any(re.match(UNSPACED_SCRIPT, form) for form in forms)
-    word = f"({listed})" if is_unspaced else f"(?<!@)(?<!{_LETTER})({listed})(?!{_LETTER})"
+    spaced, unspaced = (
+        "|".join(
+            re.escape(f) for f in sorted(forms, key=len)[::-1] if has_unspaced_script(f) == kind
+        )
+        or "(?!)"
+        for kind in (False, True)
+    )
+    word = f"((?<!@)(?<!{_LETTER})(?:{spaced})(?!{_LETTER})|{unspaced})"
     # Looking for a first letter spares most characters the rest of the pattern.
     initials = re.escape("".join({"h", "w", "<", *(form[0] for form in forms)}))
     pattern = re.compile(f"(?=[{initials}])(?:{NOT_PROSE}|{word})", re.IGNORECASE)

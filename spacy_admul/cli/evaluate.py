@@ -26,7 +26,7 @@ def evaluate(
     inputs: LabelledData,
     weights: Annotated[
         str,
-        option("Model", "NAME", "fast, accurate, or a folder."),
+        option("Model", "NAME", "fast, accurate, multilingual, or a folder."),
     ] = DEFAULT_WEIGHTS,
     output: Annotated[
         Path | None, option("Output", "OUT", "Also write the scores as JSON.", "--output", "-o")
@@ -38,6 +38,9 @@ def evaluate(
         float | None, option("Model", "SCORE", "By default, the weights' own.")
     ] = None,
     words: Annotated[str, option("Model", "KIND", "all, or mark only content or vivid.")] = "all",
+    lang: Annotated[
+        str | None, option("Input", "CODE", "The texts' language. By default, it is found.")
+    ] = None,
     device: Device = "auto",
     precision: Annotated[
         str, option("Model", "NAME", "auto, or float32 for the reference.")
@@ -54,8 +57,11 @@ def evaluate(
     from spacy_admul.evaluation import agreement, answers, running, scores
     from spacy_admul.files.account import keeping, note
     from spacy_admul.files.staging import staged
+    from spacy_admul.jobs.languages import check_named, language_code
+    from spacy_admul.lexical.language import ANY_LANGUAGE, name_language
     from spacy_admul.pipeline.detector import detector_of, make_nlp
     from spacy_admul.records.terminal import printable
+    from spacy_admul.runtime.weights import Weights
 
     decoding, columns = to_decoding(encoding, encoding_errors), by or []
     sentences = read_labelled(*inputs, decoding=decoding, sheet=sheet)
@@ -63,8 +69,17 @@ def evaluate(
         sheets = [file for file in labelled_files(inputs) if is_sheet(file, decoding, sheet)]
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)
+    lang, own = lang and language_code(lang), Weights.load(weights).description.lang
+    check_named(lang, own)
+    if own == ANY_LANGUAGE and not lang:
+        lang = name_language(" ".join(word for sentence in sentences for word in sentence.words))
     nlp = make_nlp(
-        weights=weights, threshold=threshold, words=words, device=device, precision=precision
+        weights=weights,
+        lang=lang,
+        threshold=threshold,
+        words=words,
+        device=device,
+        precision=precision,
     )
     report = scores.evaluate(running.outcomes_on(nlp, sentences), sentences, columns)
     report["settings"] = detector_of(nlp).describe()

@@ -88,7 +88,8 @@ def predict(
     by: By = None,
     unit: Unit = None,
     weights: Annotated[
-        str | None, option("Model", "NAME", "fast (the default), accurate, or a folder.")
+        str | None,
+        option("Model", "NAME", "fast (the default), accurate, multilingual, or a folder."),
     ] = None,
     threshold: Annotated[
         float | None, option("Model", "SCORE", "Mark words from this score, 0 to 1.")

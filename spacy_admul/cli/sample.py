@@ -48,6 +48,7 @@ def sample(
     from spacy_admul.coding.sampling import draw_sentences
     from spacy_admul.coding.sheet import read_contexts, write_sheet
     from spacy_admul.files.staging import staged
+    from spacy_admul.jobs.languages import language_code
     from spacy_admul.records.record import read_records
     from spacy_admul.tables.table import TABLE_SUFFIXES
 
@@ -55,6 +56,7 @@ def sample(
         raise AdmulError(f"{output} exists, and may hold someone's coding. Choose another name.")
     if output.suffix.lower() not in TABLE_SUFFIXES:
         raise AdmulError(f"{output} should end in one of {', '.join(TABLE_SUFFIXES)}.")
+    lang = lang and language_code(lang)
     decoding = to_decoding(encoding, encoding_errors)
     taken = {context for path in exclude or () for context in read_contexts(path, decoding, sheet)}
     outputs = [VIVIDNESS] * vivid + [DOMAIN] * domain

@@ -27,7 +27,10 @@ def train(
         Path, option("Output", "OUT", "A new folder for the weights.", "--output", "-o")
     ],
     start: Annotated[
-        str | None, option("Model", "NAME", "Go on from fast (the default), accurate or a folder.")
+        str | None,
+        option(
+            "Model", "NAME", "Go on from fast (the default), accurate, multilingual or a folder."
+        ),
     ] = None,
     encoder: Annotated[
         str | None, option("Model", "NAME", "Start afresh from this Hugging Face encoder instead.")
@@ -39,7 +42,7 @@ def train(
         int, option("Training", "N", "Passes over the data; the best is kept.", min=1)
     ] = 4,
     learn_rate: Annotated[
-        float | None, option("Training", "RATE", "By default 5e-5, or 2e-4 for accurate.", min=0)
+        float | None, option("Training", "RATE", "By default 5e-5, or 2e-4 for an adapter.", min=0)
     ] = None,
     dev_share: Annotated[
         float, option("Training", "SHARE", "The share of sentences to hold out.", min=0, max=0.9)
@@ -58,8 +61,10 @@ def train(
     from spacy_admul.corpora.user.labelled_files import read_labelled
     from spacy_admul.evaluation.answers import format_outputs
     from spacy_admul.evaluation.scores import with_interval
+    from spacy_admul.jobs.languages import language_code
     from spacy_admul.training.own_data import Recipe, train_weights
 
+    lang = lang and language_code(lang)
     start = None if encoder else start or DEFAULT_WEIGHTS
     recipe = Recipe(start, encoder, lang, epochs, learn_rate, dev_share, device, seed)
     sentences = read_labelled(*inputs, decoding=to_decoding(encoding, encoding_errors), sheet=sheet)

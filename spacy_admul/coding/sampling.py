@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy_admul.coding.further_codes import CodedOutput, Outputs
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.sentences import sentence_bounds
-from spacy_admul.doc.tokenizer import make_tokenizer
+from spacy_admul.doc.tokenizer import check_language, make_tokenizer
 from spacy_admul.doc.words import word_mask
 from spacy_admul.errors import AdmulError
 from spacy_admul.records.record import Record
@@ -33,7 +33,7 @@ def draw_sentences(
     overrides the records' own. `exclude` has sentences to leave out, however they are spaced.
     """
     if lang:
-        _tokenizer(lang)  # A mistyped code shouldn't wait for the records.
+        _tokenizer(check_language(lang))  # A mistyped code shouldn't wait for the records.
     taken = set(map(_unspaced, exclude))
     candidates = (
         (record, start, end)

@@ -7,14 +7,21 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 
+from spacy_admul.lexical.language import ANY_LANGUAGE
+
 Found = TypeVar("Found")
 
 _known: WeakKeyDictionary[Doc, dict[object, object]] = WeakKeyDictionary()
 
 
-def settle(doc: Doc) -> None:
-    """Promise that the Doc's tokens and sentence starts stay as they are."""
-    _known[doc] = {}
+def settle(doc: Doc, lang: str) -> None:
+    """Promise that the Doc's tokens and sentence starts stay as they are, and name its language."""
+    _known[doc] = {"lang": lang}
+
+
+def language_of(doc: Doc) -> str:
+    """Where it isn't known, the code for any language."""
+    return cast(str, _known.get(doc, {}).get("lang") or doc.lang_ or ANY_LANGUAGE)
 
 
 def once_if_settled(find: Callable[[Doc], Found]) -> Callable[[Doc], Found]:

@@ -43,9 +43,17 @@ def _corrected(token: Token) -> str:
 
 def words_at(docs: Sequence[Doc], rows: Sequence[int]) -> list[str]:
     """Some of `words_as_read`, by their places among the tokens of all the Docs."""
+    return list(map(_corrected, _tokens_at(docs, rows)))
+
+
+def lemmas_at(docs: Sequence[Doc], rows: Sequence[int]) -> list[str]:
+    return [token.lemma_ for token in _tokens_at(docs, rows)]
+
+
+def _tokens_at(docs: Sequence[Doc], rows: Sequence[int]) -> list[Token]:
     starts = list(accumulate(map(len, docs), initial=0))
     owners = (bisect_right(starts, row) - 1 for row in rows)
-    return [_corrected(docs[i][row - starts[i]]) for i, row in zip(owners, rows, strict=True)]
+    return [docs[i][row - starts[i]] for i, row in zip(owners, rows, strict=True)]
 
 
 def words_as_read(doc: Doc) -> list[str]:

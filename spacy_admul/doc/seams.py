@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from spacy_admul.doc.abbreviations import is_abbreviation
 from spacy_admul.doc.markup import GAP, PARAGRAPH_END
+from spacy_admul.doc.sentence_ends import STOPS
 
 
 class Seam(NamedTuple):
@@ -61,7 +62,7 @@ _SEAM = re.compile(
     | (?<![\w*`])(?P<emphasis>\*{{1,3}}|_{{1,3}}|~~|`)(?!\s|(?P=emphasis))
         (?=[^\n]{{1,300}}?(?<!\s)(?P<closer>(?P=emphasis))(?![^\W_]|(?P=emphasis)))
     | (?:(?<={_LETTER}{{2}})|(?<=\)))[.,;!?]["”’)]?(?P<note>{_NUMBERS})(?!\S)
-    | (?P<hyphen>(?<=\s)-(?={_LETTER}{{2}}) | (?<={_LETTER}{{2}})-(?=[ ]))
+    | (?P<alone>(?<=\s)-(?={_LETTER}{{2}}) | (?<={_LETTER}{{2}})-(?=[ ]) | [{STOPS}¿¡،؛՝፡፣፤])
     | (?:(?<=\w\w)|(?<=\.\w))(?P<stop>\.)(?={_LETTER}{{2}}|[ai]\b(?!\.))
         (?![\w.-]{{0,60}}(?:@|\.{_ENDINGS}\b|\.[a-z]{{2}}/))
     | (?<=[^\W_])(?!\(e?s\)|\(\w\))
@@ -98,7 +99,7 @@ def _seams(match: re.Match[str], text: str) -> Iterator[Seam]:
     elif match["note"]:
         at = match.start("note")
         yield Seam(at, end, GAP) if _is_note(match, text) else Seam(at, at)
-    elif match["hyphen"]:
+    elif match["alone"]:
         yield Seam(start, end)
     elif match["stop"]:
         yield Seam(end, end)

@@ -5,14 +5,17 @@ import re
 import numpy as np
 from spacy.tokens import Doc
 
+from spacy_admul.doc import sentence_ends as ends
 from spacy_admul.doc.abbreviations import is_abbreviation
 from spacy_admul.doc.markup import GAP_NORM, PARAGRAPH_END, PARAGRAPH_END_NORM
-from spacy_admul.doc.remembering import once_if_settled
+from spacy_admul.doc.remembering import language_of, once_if_settled
+from spacy_admul.lexical.language import ANY_LANGUAGE
 from spacy_admul.lexical.spellings import unescape
 
-_TERMINAL = re.compile(r"[.!?。！？]+|…[.!?]")
+_TERMINAL = re.compile(rf"[.!?。！？{ends.STOPS}]+|…[.!?]")
 _BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\f\u2029]")
-_CLOSERS = frozenset(")]}’”»")
+_CLOSERS = frozenset(")]}’”»" + ends.CJK_CLOSERS)
+_STOPS = tuple(ends.STOPS)
 _EITHER_WAY = frozenset("\"'")
 
 
@@ -40,30 +43,58 @@ def _find_starts(doc: Doc, flags: np.ndarray) -> list[int]:
             return ""
         return PARAGRAPH_END if norms[i] == PARAGRAPH_END_NORM else unescape(strings[orths[i]])
 
+    def word_from(i: int) -> str:
+        """Past one token of white space."""
+        return "" if i >= n_tokens else read(i + (i + 1 < n_tokens and not read(i).strip()))
+
+    def ends_elsewhere(i: int, text: str) -> bool:
+        if text == ";" or strings[orths[i]].isspace():
+            return ends.ends_by_script(read(i - 1), text, word_from(i + 1), i - start)
+        if text.endswith("."):
+            return is_other and ends.ends_with_number(text, word_from(i + 1))
+        # Some of spaCy's tokenisers leave a stop on its word.
+        return text == "．" or text.endswith(_STOPS)
+
+    def closes(i: int, text: str) -> bool:
+        space_before = bool(spaces[i - 1])
+        if is_other:
+            word_after = not spaces[i] and i + 1 < n_tokens and read(i + 1)[:1].isalnum()
+            said = ends.closes_quotation(text, space_before=space_before, word_after=word_after)
+            if said is not None:
+                return said
+        # Markup, such as a citation, closes a sentence as a quotation mark does.
+        attached = (text in _EITHER_WAY or not text) and not space_before
+        return attached or text in _CLOSERS or bool(_TERMINAL.fullmatch(text))
+
+    lang = language_of(doc)
+    is_other = lang not in ("en", ANY_LANGUAGE)
     starts: list[int] = []
-    start, n_tokens = 0, len(orths)
+    start, passed, n_tokens = 0, 0, len(orths)
     for i in np.flatnonzero(flags[:, 1] == 0).tolist():
-        if i < start:
+        if i < passed:
             continue
         text = read(i)
         ends_paragraph = text.isspace() and bool(_BLANK_LINE.search(text))
-        if not ends_paragraph and (".." in text or not _TERMINAL.fullmatch(text)):
+        is_unusual = not ends_paragraph and (".." in text or not _TERMINAL.fullmatch(text))
+        if is_unusual and (lang == "en" or not i or not ends_elsewhere(i, text)):
             continue
         if text == "." and 0 < i < n_tokens - 1 and not spaces[i - 1]:
-            after = i + 2 if i + 2 < n_tokens and not read(i + 1).strip() else i + 1
-            if is_abbreviation(read(i - 1), read(after)):
+            word, after = read(i - 1), word_from(i + 1)
+            if is_abbreviation(word, after) or (is_other and ends.is_shortened(word, after, lang)):
                 continue
-        start = i + 1
-        while not ends_paragraph and start < n_tokens:
-            following = read(start)
-            if following.isspace() or (not following and strings[orths[start]].isspace()):
-                start += 1
+        end = i + 1
+        while text.strip() and end < n_tokens:
+            following = read(end)
+            if following.isspace() or (not following and strings[orths[end]].isspace()):
+                end += 1
                 break
-            # Markup, such as a citation, closes a sentence as a quotation mark does.
-            attached = (following in _EITHER_WAY or not following) and not spaces[start - 1]
-            if not (attached or following in _CLOSERS or _TERMINAL.fullmatch(following)):
+            if not closes(end, following):
                 break
-            start += 1
+            end += 1
+        if is_other and end < n_tokens and ends.goes_on(read(end - 1), read(end)):
+            passed = end
+            continue
+        start = passed = end
         if start < n_tokens:
             starts.append(start)
     return starts

@@ -8,7 +8,6 @@ from itertools import accumulate
 from typing import Any, Protocol, cast
 
 import numpy as np
-import spacy
 from spacy import util
 from spacy.language import BaseDefaults
 from spacy.tokenizer import Tokenizer
@@ -17,20 +16,27 @@ from spacy.vocab import Vocab, create_vocab
 
 from spacy_admul.doc.markup import GAP, PARAGRAPH_END
 from spacy_admul.doc.seams import Seam, find_seams
+from spacy_admul.doc.segmenters import SEGMENTED, Segmenter
 from spacy_admul.errors import AdmulError
+from spacy_admul.lexical.dictionaries import has_dictionary
+from spacy_admul.lexical.language import ANY_LANGUAGE
 from spacy_admul.lexical.spellings import ACCENTS, ENTITY, normalised, unescape
 
 _CACHED_STRINGS = 100_000
 # spaCy takes quadratic time over a string with no space in it, so a long one is cut.
 _UNBROKEN = re.compile(r"(?<!\S)\S{101,}")
 _PIECE = re.compile(r"(?P<link>(?:https?://|www\.)\S{100,})|\S{0,99}[^\w\s]|\S{1,100}")
+# A segmenter needs no spaces, but Japanese's refuses a text of more than 49 kB.
+_SEGMENTED_CUTS = re.compile(r"(?s).{2001,}"), re.compile(r"(?s).{0,1999}[\s。、，]|.{1,2000}")
 # Nothing need be cut off these, so the slow search for affixes is spared.
 _WHOLE_IN_ENGLISH = re.compile(r"[A-Za-z]+|https?://[\w./-]*[A-Za-z0-9]|@\w*[A-Za-z]{4}")
 _ACCENT = re.compile(f"[{ACCENTS}]")
 _SPELT_OUT = re.compile(rf"{ENTITY.pattern}|\w[{ACCENTS}]{{1,9}}")
 
-# A token's ORTH, SPACY and NORM.
+# A token's ORTH, SPACY and NORM, and from a segmenter its LEMMA.
 _Row = list[int]
+# What is too long to cut into words at once, and the pieces to make of it.
+_Cuts = tuple[re.Pattern[str], re.Pattern[str]]
 
 
 class TextTokenizer(Protocol):
@@ -39,21 +45,36 @@ class TextTokenizer(Protocol):
     def __call__(self, text: str, /) -> Doc: ...
 
 
-def make_tokenizer(lang: str) -> TextTokenizer:
-    """With a vocabulary of its own. A Doc's text is always the text as it was typed."""
-    try:
-        language = util.get_lang_class(lang)
-        if language.default_config["nlp"]["tokenizer"]["@tokenizers"] != "spacy.Tokenizer.v1":
-            # Chinese and its like have segmenters in place of rules.
-            return cast(TextTokenizer, spacy.blank(lang).tokenizer)
-    except ImportError:
+def check_language(lang: str) -> str:
+    """A code that a user typed: "jp" would otherwise have Japanese cut at its spaces."""
+    if not (lang in SEGMENTED or _rules_of(lang) or has_dictionary(lang)):
         raise AdmulError(
-            f"spaCy can't cut the language {lang!r} into words. Give a code such as en or es. "
-            "Some languages need a further package: see https://spacy.io/usage/models#languages."
-        ) from None
-    return _ProseTokenizer(
-        _by_rules(create_vocab(language.lang, language.Defaults), language.Defaults)
-    )
+            f"spaCy has no language {lang!r}. Give a code such as en or es, or xx for any other."
+        )
+    return lang
+
+
+def make_vocab(lang: str) -> Vocab:
+    return create_vocab(lang, _rules_of(lang) or BaseDefaults)
+
+
+def make_tokenizer(lang: str) -> TextTokenizer:
+    """With a vocabulary of its own. A Doc's text is always the text as it was typed.
+
+    A language that spaCy lacks is cut by its rules for any language.
+    """
+    vocab = make_vocab(lang)
+    if lang in SEGMENTED:
+        return _ProseTokenizer(Segmenter(vocab), _SEGMENTED_CUTS, ["NORM", "LEMMA"])
+    rules = _rules_of(lang) or util.get_lang_class(ANY_LANGUAGE).Defaults
+    return _ProseTokenizer(_by_rules(vocab, rules), (_UNBROKEN, _PIECE), ["NORM"])
+
+
+def _rules_of(lang: str) -> type[BaseDefaults] | None:
+    try:
+        return util.get_lang_class(lang).Defaults
+    except (ImportError, AttributeError):
+        return None
 
 
 def _by_rules(vocab: Vocab, rules: type[BaseDefaults]) -> Tokenizer:
@@ -77,13 +98,13 @@ def _by_rules(vocab: Vocab, rules: type[BaseDefaults]) -> Tokenizer:
 
 
 class _ProseTokenizer:
-    def __init__(self, by_rules: Tokenizer) -> None:
-        self._by_rules = by_rules
+    def __init__(self, by_rules: Tokenizer | Segmenter, cuts: _Cuts, attrs: list[str]) -> None:
+        self._by_rules, self._cuts, self._attrs = by_rules, cuts, attrs
         self.vocab = by_rules.vocab
 
     def __call__(self, text: str) -> Doc:
         plain, shifts = _plain(text)
-        seams = list(_with_cuts(plain, find_seams(plain)))
+        seams = list(_with_cuts(plain, find_seams(plain), self._cuts))
         if not seams and not shifts:
             return self._by_rules(text)
         rows: list[_Row] = []
@@ -92,24 +113,25 @@ class _ProseTokenizer:
             self._add_text(rows, plain[done:start])
             if start < end:
                 word, add = plain[start:end], self.vocab.strings.add
-                rows.append([add(word), 0, add(norm or word)])
+                rows.append([add(word), 0, add(norm or word), *[0] * (len(self._attrs) - 1)])
             done = end
         self._add_text(rows, plain[done:])
         if shifts:
             self._restore_spellings(rows, text, shifts)
-        orths, spaces, norms = zip(*rows, strict=True)
+        orths, spaces, *others = zip(*rows, strict=True)
         doc = Doc(self.vocab, words=list(orths), spaces=list(map(bool, spaces)))
-        return doc.from_array(["NORM"], cast(Any, np.array(norms, np.uint64)))
+        return doc.from_array(cast(Any, self._attrs), cast(Any, np.array(others, np.uint64).T))
 
     def _add_text(self, rows: list[_Row], text: str) -> None:
         if rows and text.startswith(" ") and not rows[-1][1]:
             rows[-1][1], text = 1, text[1:]
         if text:
-            rows += self._by_rules(text).to_array(["ORTH", "SPACY", "NORM"]).reshape(-1, 3).tolist()
+            attrs = ["ORTH", "SPACY", *self._attrs]
+            rows += self._by_rules(text).to_array(cast(Any, attrs)).reshape(-1, len(attrs)).tolist()
 
     def _restore_spellings(self, rows: list[_Row], text: str, shifts: dict[int, int]) -> None:
         strings, places, totals = self.vocab.strings, list(shifts), [0, *shifts.values()]
-        starts = [0, *accumulate(len(strings[orth]) + space for orth, space, _ in rows)]
+        starts = [0, *accumulate(len(strings[row[0]]) + row[1] for row in rows)]
         for i in {bisect_right(starts, place) - 1 for place in places}:
             plain = strings[rows[i][0]]
             edges = (starts[i], starts[i] + len(plain))
@@ -142,13 +164,14 @@ def _plain(text: str) -> tuple[str, dict[int, int]]:
     return _SPELT_OUT.sub(shorten, text), shifts
 
 
-def _with_cuts(text: str, seams: list[Seam]) -> Iterator[Seam]:
+def _with_cuts(text: str, seams: list[Seam], cuts: _Cuts) -> Iterator[Seam]:
     """Adds seams inside long strings with no space, after a punctuation mark if there is one."""
+    too_long, pieces = cuts
     done = 0
     for seam in [*seams, None]:
-        for unbroken in _UNBROKEN.finditer(text[done : seam.start if seam else None]):
-            for piece in _PIECE.finditer(text, done + unbroken.start(), done + unbroken.end()):
-                yield Seam(piece.start() if piece["link"] else piece.end(), piece.end())
+        for unbroken in too_long.finditer(text[done : seam.start if seam else None]):
+            for piece in pieces.finditer(text, done + unbroken.start(), done + unbroken.end()):
+                yield Seam(piece.start() if piece.lastgroup else piece.end(), piece.end())
         if seam:
             yield seam
             done = seam.end

@@ -55,3 +55,5 @@ class Result:
     skipped: list[str] = field(default_factory=list)
     foreign: dict[str, list[str]] = field(default_factory=dict)
     """By language, the ids of the texts that seem to be in another than the weights'."""
+    uncut: dict[str, list[str]] = field(default_factory=dict)
+    """By the advice on what to install, the ids of the texts that lack a tokeniser."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from spacy_admul.analysis.correction_rows import read_corrections
-from spacy_admul.analysis.grouping import GroupColumn, is_domain
+from spacy_admul.analysis.grouping import LANGUAGE_COLUMN, GroupColumn, asks_for_language, is_domain
 from spacy_admul.analysis.question import DOMAIN_COLUMN, Options
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import keeping
@@ -55,6 +55,8 @@ def check_columns(
 
 def _check_rows(rows: Sequence[Mapping[str, object]], options: Options, is_whole: bool) -> None:
     names = dict.fromkeys(chain.from_iterable(rows))
+    if asks_for_language(options, names):
+        names[LANGUAGE_COLUMN] = None
     ids = [as_text(row["id"]) for row in rows]
     asked = [("--by", spec) for spec in options.by if not is_domain(spec, names)]
     for option, spec in asked + ([("--unit", options.unit)] if options.unit else []):

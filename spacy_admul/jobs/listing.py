@@ -1,5 +1,6 @@
 """`spacy_admul.concordance`: the command line's concordance, from Python."""
 
+import logging
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -10,18 +11,23 @@ from spacy.tokens import Doc
 from spacy_admul.analysis.question import Options
 from spacy_admul.analysis.study import Study
 from spacy_admul.doc.fields import RATE
-from spacy_admul.doc.tokenizer import TextTokenizer, make_tokenizer
 from spacy_admul.errors import AdmulError
+from spacy_admul.files.account import Account
 from spacy_admul.files.chunks import batched
 from spacy_admul.files.plain_values import as_text, plain_value, valid_text
 from spacy_admul.jobs import tagging
-from spacy_admul.jobs.passages import passages
+from spacy_admul.jobs.batch import Result
+from spacy_admul.jobs.languages import language_code, unless_foreign
 from spacy_admul.jobs.recording import add_doc, new_record
+from spacy_admul.jobs.tokenizing import DocMaker
+from spacy_admul.lexical.language import ANY_LANGUAGE, name_language
 from spacy_admul.reading.entries import Text
 from spacy_admul.records.record import Record
 
 if TYPE_CHECKING:
     from spacy_admul.pipeline.detector import MetaphorDetector
+
+logger = logging.getLogger(__name__)
 
 Item = str | Doc | tuple[str | Doc, Mapping[str, object]]
 Terms = str | Iterable[str]
@@ -35,13 +41,14 @@ def concordance(
     corrections: str | Path | None = None,
     about: Mapping[str, Terms] | None = None,
     all_uses: Terms = (),
+    lang: str | None = None,
     **settings: object,
 ) -> list[dict[str, object]]:
     """One dict for each metaphor, in its context: ready for pandas or Polars.
 
     An item is a text, a Doc, or a pair of either and a dict of its columns, which may have an `id`.
     A Doc that is tagged already keeps its marks, and no Doc is changed. The named options are those
-    of `spacy-admul analyse`, and `settings` are the component's, such as `weights`.
+    of `spacy-admul predict`, and `settings` are the component's, such as `weights`.
     """
     options = Options(
         words=words,
@@ -51,7 +58,7 @@ def concordance(
         all_uses=_listed(all_uses),
     )
     items = [texts_or_docs] if isinstance(texts_or_docs, str | Doc) else texts_or_docs
-    study = Study(_records(items, settings), options)
+    study = Study(_records(items, lang and language_code(lang), settings), options)
     return [row for part in study.concordance() for row in part.iter_rows(named=True)]
 
 
@@ -59,40 +66,55 @@ def _listed(terms: Terms) -> list[str]:
     return [terms] if isinstance(terms, str) else list(terms)
 
 
-def _records(items: Iterable[Item], settings: dict[str, object]) -> Iterator[Record]:
+def _records(
+    items: Iterable[Item], lang: str | None, settings: dict[str, object]
+) -> Iterator[Record]:
     nlp = tagging.load_pipeline(settings)
     detector = cast("MetaphorDetector", nlp.get_pipe("admul"))
-    tokenizer = make_tokenizer(nlp.vocab.lang)
+    own = detector.describe()["lang"]
+    maker = DocMaker(own, lang)
     rate = f"{settings.get('extension_prefix', '')}{RATE}"
     spans_key = str(settings.get("spans_key", "metaphors"))
-    texts = (_text(item, number) for number, item in enumerate(items, 1))
-    for batch in batched(texts, lambda pair: len(pair[0].text) + 1, tagging.BATCH_CHARACTERS):
-        records = [new_record(text, nlp.meta["lang"]) for text, _ in batch]
+    records: list[Record] = []
+
+    def tag(batch: list[tuple[Text, Doc | None]]) -> Result:
+        result = Result(0)
+        result.totals.counts["texts"] = len(batch)
+        fresh = [text for text, doc in batch if doc is None or doc._.get(rate) is None]
+        admitted = zip(*maker.records(fresh, result), strict=True)
         parts, untagged = [], []
-        for record, (text, doc) in zip(records, batch, strict=True):
+        for text, doc in batch:
             if doc is None or doc._.get(rate) is None:
-                own = [(record, *part) for part in _fresh_docs(tokenizer, text, doc)]
-                parts += own
-                untagged += [doc for _, doc, _ in own]
+                record, is_tagged = next(admitted)
+                made = list(maker.docs(text, record["lang"])) if is_tagged else []
+                untagged += [part for part, _ in made]
             elif "threshold" in settings:
                 raise AdmulError(
                     f"Doc {text.id} is tagged already, so `threshold` would change nothing. Pass "
                     "its text instead."
                 )
             else:
-                parts.append((record, doc, 0))
+                known = (code for code in (lang, doc.lang_, own) if code and code != ANY_LANGUAGE)
+                record = new_record(text, next(known, "") or name_language(text.text))
+                made = [(doc, 0)]
+            records.append(record)
+            parts += [(record, *part) for part in made]
         deque(nlp.pipe(untagged), 0)
         for record, doc, offset in parts:
             add_doc(record, doc, offset, detector.outputs, spans_key)
+            if not offset:
+                maker.note_limits(record, doc, result)
+        return result
+
+    texts = (_text(item, number) for number, item in enumerate(items, 1))
+    batches = batched(texts, lambda pair: len(pair[0].text) + 1, tagging.BATCH_CHARACTERS)
+    account = Account()
+    for result in unless_foreign(map(tag, batches), own):
+        account.update(result.totals.account)
         yield from records
-
-
-def _fresh_docs(tokenizer: TextTokenizer, text: Text, doc: Doc | None) -> Iterator[tuple[Doc, int]]:
-    if doc is not None:
-        yield doc.copy(), 0
-    else:
-        for offset, passage in passages(text.text, tokenizer):
-            yield tokenizer(passage), offset
+        records.clear()
+    for line in account.lines():
+        logger.warning(line)
 
 
 def _text(item: Item, number: int) -> tuple[Text, Doc | None]:
@@ -106,4 +128,5 @@ def _text(item: Item, number: int) -> tuple[Text, Doc | None]:
     stored = {} if doc is None else doc.user_data
     meta = plain_value({**(stored.get("meta") or {}), **columns}, f"Item {number}")
     id_ = as_text(meta.pop("id", stored.get("id", number)))
-    return Text(id_, valid_text(str(body)), meta), doc
+    make_doc = None if doc is None else lambda _: doc.copy()
+    return Text(id_, valid_text(str(body)), meta, make_doc=make_doc), doc

@@ -1,28 +1,22 @@
 """The work on one batch, the same in a plain run and on a cluster: entries in, bytes out."""
 
-import gc
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_admul import __version__
-from spacy_admul.doc.remembering import settle
-from spacy_admul.doc.tokenizer import TextTokenizer, make_tokenizer
-from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import keeping
 from spacy_admul.files.chunks import batched
 from spacy_admul.jobs.batch import Batch, Plan, Result
-from spacy_admul.jobs.languages import check_named, find_languages
 from spacy_admul.jobs.overlap import overlapped
 from spacy_admul.jobs.parsing import parse_texts
-from spacy_admul.jobs.passages import passages
-from spacy_admul.jobs.recording import add_doc, new_record
-from spacy_admul.lexical.language import ANY_LANGUAGE
+from spacy_admul.jobs.recording import add_doc
+from spacy_admul.jobs.tokenizing import DocMaker
 from spacy_admul.reading import docbin_parts, treebank
 from spacy_admul.reading.entries import Text
 from spacy_admul.records.record import Record, to_json_lines
@@ -32,8 +26,6 @@ if TYPE_CHECKING:
 
 # About 50,000 words: enough to keep the encoder efficient, and little to lose in a crash.
 BATCH_CHARACTERS = 300_000
-MAX_VOCABULARY = 200_000
-_FOREIGN = "left untagged and out of the rates, being in another language"
 
 
 @dataclass
@@ -43,14 +35,24 @@ class _Tally:
     result: Result
     texts: list[Text]
     records: list[Record]
+    tagged: list[bool]
     docs: list[Doc] = field(default_factory=list)
+
+
+class _Unit(NamedTuple):
+    """A Doc, with its record and its offset in that record's text."""
+
+    doc: Doc
+    record: Record
+    offset: int
+    is_tagged: bool
 
 
 @dataclass
 class _Group:
-    """Docs that are tagged together, each with its record and its offset in that record's text."""
+    """Docs that are tagged together."""
 
-    units: list[tuple[Doc, Record, int]]
+    units: list[_Unit]
     tally: _Tally
     is_last: bool
 
@@ -68,10 +70,7 @@ class Tagger:
         detector = cast("MetaphorDetector", self._nlp.get_pipe("admul"))
         self._outputs = detector.outputs
         self.settings: dict[str, Any] = {**detector.describe(), "version": __version__}
-        self._lang: str = self.settings["lang"]
-        check_named(plan.lang, self._lang)
-        first = plan.lang or self._lang
-        self._tokenizers = {first: make_tokenizer(first)}
+        self._maker = DocMaker(self.settings["lang"], plan.lang)
 
     def tag_all(self, batches: Iterable[Batch]) -> Iterator[Result]:
         groups = (group for batch in batches for group in self._groups(batch))
@@ -87,29 +86,23 @@ class Tagger:
         result.totals.counts["read"] = len(batch.entries)
         with keeping() as result.totals.account:
             texts = list(parse_texts(batch.entries, self._plan, result))
-        if self._plan.lang:
-            langs = [self._plan.lang] * len(texts)
-        else:
-            langs = find_languages(texts, self._lang, result)
-        tally = _Tally(result, texts, list(map(new_record, texts, langs)))
-        units = self._tokenized(texts, tally.records)
-        groups = batched(units, lambda unit: len(unit[0]), BATCH_CHARACTERS // 3)
+        tally = _Tally(result, texts, *self._maker.records(texts, result))
+        groups = batched(self._tokenized(tally), lambda unit: len(unit.doc), BATCH_CHARACTERS // 3)
         for group, following in pairwise(chain([next(groups, [])], groups, [None])):
             yield _Group(group or [], tally, is_last=following is None)
 
-    def _is_foreign(self, record: Record) -> bool:
-        return self._lang not in (record["lang"], ANY_LANGUAGE)
-
     def _annotate(self, group: _Group) -> None:
-        docs = [doc for doc, record, _ in group.units if not self._is_foreign(record)]
+        docs = [unit.doc for unit in group.units if unit.is_tagged]
         deque(self._nlp.pipe(docs, batch_size=len(docs) or 1), 0)
 
     def _collect(self, group: _Group) -> Result | None:
-        for doc, record, offset in group.units:
-            if self._is_foreign(record):
-                doc.spans["metaphors"] = []
-            else:
+        for doc, record, offset, is_tagged in group.units:
+            if is_tagged:
                 add_doc(record, doc, offset, self._outputs)
+                if not offset:
+                    self._maker.note_limits(record, doc, group.tally.result)
+            else:
+                doc.spans["metaphors"] = []
             if self._plan.token_suffix:
                 group.tally.docs.append(doc)
         return self._conclude(group.tally) if group.is_last else None
@@ -127,46 +120,15 @@ class Tagger:
             words=sum(record["n_words"] for record in records),
             metaphors=sum(record["n_metaphors"] for record in records),
         )
-        for record in records:
-            if self._is_foreign(record):
-                counts["foreign"] += 1
-                account.add("text", _FOREIGN, 1, [f"{record['id']}: {record['lang']}"])
-            elif not record["n_words"]:
+        for record, is_tagged in zip(records, tally.tagged, strict=True):
+            if is_tagged and not record["n_words"]:
                 counts["empty"] += 1
                 account.add("text", "had no words", 1, [record["id"]])
         return result
 
-    def _tokenized(
-        self, texts: list[Text], records: list[Record]
-    ) -> Iterator[tuple[Doc, Record, int]]:
-        for text, record in zip(texts, records, strict=True):
-            for doc, offset in self._docs(text, record):
-                settle(doc)
-                yield doc, record, offset
-
-    def _docs(self, text: Text, record: Record) -> Iterator[tuple[Doc, int]]:
-        lang = record["lang"]
-        if self._is_foreign(record) and not self._plan.token_suffix:
-            return
-        if text.make_doc:
-            yield text.make_doc(self._tokenizer(lang).vocab), 0
-        elif self._plan.token_suffix:
-            yield self._tokenizer(lang)(text.text), 0
-        else:
-            for offset, passage in passages(text.text, self._tokenizer(lang)):
-                yield self._tokenizer(lang)(passage), offset
-
-    def _tokenizer(self, lang: str) -> TextTokenizer:
-        """A vocabulary never forgets a word, so start another when it is large.
-
-        `nlp.memory_zone` would bound it too, but turns off the tokenizer's cache.
-        """
-        if lang in self._tokenizers and len(self._tokenizers[lang].vocab.strings) > MAX_VOCABULARY:
-            del self._tokenizers[lang]
-            gc.collect()  # Old vocabularies are in cycles, and Python can't see how large they are.
-        if lang not in self._tokenizers:
-            try:
-                self._tokenizers[lang] = make_tokenizer(lang)
-            except AdmulError:  # The detector knows more languages than spaCy has rules for.
-                self._tokenizers[lang] = make_tokenizer(ANY_LANGUAGE)
-        return self._tokenizers[lang]
+    def _tokenized(self, tally: _Tally) -> Iterator[_Unit]:
+        whole = bool(self._plan.token_suffix)
+        for text, record, is_tagged in zip(tally.texts, tally.records, tally.tagged, strict=True):
+            if is_tagged or whole:
+                for doc, offset in self._maker.docs(text, record["lang"], whole=whole):
+                    yield _Unit(doc, record, offset, is_tagged)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from spacy_admul.lexical.dictionaries import look_up
 from spacy_admul.lexical.spellings import plain_spelling
 
 _INFLECTED_CLASSES = ("NOUN", "VERB", "ADJ", "ADV", "AUX")
@@ -13,17 +14,13 @@ def lemmatize(word: str, pos: str, lang: str) -> str:
     word = plain_spelling(word)
     if pos == "PROPN":
         return word
+    if lang != "en" or not pos:
+        return look_up(word, pos, lang)
+    # Unlike simplemma it uses the word class: the verb "rose" is "rise", and the noun isn't.
+    import lemminflect
+
     word = word.lower()
-    if lang == "en" and pos:
-        # Unlike simplemma it uses the word class: the verb "rose" is "rise", and the noun isn't.
-        import lemminflect
-
-        if pos not in _INFLECTED_CLASSES:
-            return word
-        lemmas = lemminflect.getLemma(word, pos, lemmatize_oov=word.isalpha())
-        return (lemmas and lemmas[0]) or word
-
-    from simplemma import lemmatize as look_up
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return look_up(word, lang, low_memory=True) if lang in SUPPORTED_LANGUAGES else word
+    if pos not in _INFLECTED_CLASSES:
+        return word
+    lemmas = lemminflect.getLemma(word, pos, lemmatize_oov=word.isalpha())
+    return (lemmas and lemmas[0]) or word

@@ -18,7 +18,9 @@ from thinc.api import Model, Optimizer
 
 from spacy_admul.doc.fields import register_extensions, token_defaults, write_predictions
 from spacy_admul.doc.gold import gold_task
+from spacy_admul.doc.tokenizer import make_vocab
 from spacy_admul.errors import AdmulError
+from spacy_admul.lexical.language import ANY_LANGUAGE
 from spacy_admul.outputs import DOMAIN, METAPHOR, STANDARD, Output, with_standard
 from spacy_admul.pipeline.shim import AdmulShim
 from spacy_admul.pipeline.streaming import tag_overlapped
@@ -111,11 +113,14 @@ class MetaphorDetector(TrainablePipe):
     @property
     def description(self) -> Description:
         description = self._shim.weights.description
-        if self.vocab.lang not in (description.lang, "xx"):
+        if self.vocab.lang != description.lang and ANY_LANGUAGE not in (
+            self.vocab.lang,
+            description.lang,
+        ):
             raise AdmulError(
                 f"These metaphor weights are for the language '{description.lang}', but the "
-                f"pipeline is '{self.vocab.lang}'. Train weights for it with "
-                f"`spacy-admul train DATA --encoder NAME --lang {self.vocab.lang}`."
+                f"pipeline is '{self.vocab.lang}'. Use weights='multilingual', or train with "
+                f"`spacy-admul train DATA --start multilingual --lang {self.vocab.lang}`."
             )
         check_selection(self.words, description.outputs)
         return description
@@ -185,10 +190,12 @@ class MetaphorDetector(TrainablePipe):
         """Each token's value: from the user's table, else the weights' lexicon, else the head."""
         column = values.shown(output, marked).tolist() if output.learned else [""] * len(marked)
         own = self._domains.table if self._domains and output.name == DOMAIN.name else None
-        for lexicon in (self._shim.weights.lexicons.get(output.name), own):
-            if lexicon is not None:
-                for row, label in values.listed(output, lexicon, marked).items():
-                    column[row] = label
+        weights = self._shim.weights
+        for lang in values.languages if output.labels else ():
+            for lexicon in (weights.lexicons.get(weights.lexicon_name(output.name, lang)), own):
+                if lexicon is not None:
+                    for row, label in values.listed(output, lexicon, marked, lang).items():
+                        column[row] = label
         return column
 
     def update(
@@ -294,14 +301,19 @@ def detector_of(nlp: Language) -> MetaphorDetector:
     return cast(MetaphorDetector, nlp.get_pipe("admul"))
 
 
-def make_nlp(weights: Weights | Path | str = DEFAULT_WEIGHTS, **settings: Any) -> Language:
-    """A blank pipeline in the weights' own language, with the detector added as "admul"."""
+def make_nlp(
+    weights: Weights | Path | str = DEFAULT_WEIGHTS, *, lang: str | None = None, **settings: Any
+) -> Language:
+    """A blank pipeline in the weights' own language, with the detector added as "admul".
+
+    With `lang`, it is for Docs in that language that bring their own tokens.
+    """
     # spaCy would refuse NaN first, without naming the setting.
     _check_threshold(settings.get("threshold"))
     if not isinstance(weights, Weights):
         settings["weights"] = name_for(weights) if isinstance(weights, Path) else weights
         weights = Weights.load(weights)
-    nlp = spacy.blank(weights.description.lang)
+    nlp = Language(make_vocab(lang)) if lang else spacy.blank(weights.description.lang)
     nlp.add_pipe("admul", config=settings)
     detector_of(nlp).weights = weights
     return nlp

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 from spacy.tokens import Doc
 
-from spacy_admul.doc.respelling import words_at
+from spacy_admul.doc.remembering import language_of
+from spacy_admul.doc.respelling import lemmas_at, words_at
 from spacy_admul.doc.words import word_mask
 from spacy_admul.errors import AdmulError
+from spacy_admul.lexical.dictionaries import has_dictionary
+from spacy_admul.lexical.language import ANY_LANGUAGE
 from spacy_admul.lexical.lemmas import lemmatize
 from spacy_admul.lexical.word_labels import WordLabels
 from spacy_admul.outputs import METAPHOR, WORD_CLASS, Output, with_standard
@@ -29,7 +33,7 @@ def check_selection(words: str, outputs: Sequence[Output]) -> None:
         lacking = "word classes" if words == "content" else needs[words]
         raise AdmulError(
             f"words='{words}' needs weights that were trained with {lacking}, "
-            "such as 'fast' or 'accurate'."
+            "such as 'fast', 'accurate' or 'multilingual'."
         )
 
 
@@ -107,13 +111,26 @@ class Values:
         by_label = np.array([label in CONTENT_CLASSES for label in output.labels])
         return by_label[self.logits(output).argmax(1)]
 
-    def listed(self, output: Output, lexicon: WordLabels, marked: np.ndarray) -> dict[int, str]:
-        """By row, the labels of the words that the lexicon has. Among several, the head chooses."""
-        rows = np.flatnonzero(self.applies(output, marked)).tolist()
+    @cached_property
+    def languages(self) -> dict[str, np.ndarray]:
+        """The rows of each language. Weights for one language take every Doc to be in it."""
+        if self._description.lang != ANY_LANGUAGE:
+            return {self._description.lang: np.ones(len(self._logits), bool)}
+        langs, lengths = np.array(list(map(language_of, self._docs))), list(map(len, self._docs))
+        return {lang: np.repeat(langs == lang, lengths) for lang in set(langs.tolist())}
+
+    def listed(
+        self, output: Output, lexicon: WordLabels, marked: np.ndarray, lang: str
+    ) -> dict[int, str]:
+        """By row, the labels of the words in `lang` that the lexicon has. Among several, the head
+        chooses."""
+        rows = np.flatnonzero(self.applies(output, marked) & self.languages[lang]).tolist()
         words, classes = words_at(self._docs, rows), self.word_classes[rows].tolist()
-        lang, labels = self._description.lang, {}
-        for row, word, pos in zip(rows, words, classes, strict=True):
-            found = lexicon.get(word, lemmatize(word, pos, lang), pos)
+        # A Doc's own lemmas serve where we have no dictionary, as for Japanese.
+        own = [] if lang == "en" or has_dictionary(lang) else lemmas_at(self._docs, rows)
+        labels = {}
+        for row, word, pos, lemma in zip_longest(rows, words, classes, own):
+            found = lexicon.get(word, lemma or lemmatize(word, pos, lang), pos)
             if len(found) > 1 and output.learned:
                 odds = dict(zip(output.labels, self.logits(output)[row].tolist(), strict=True))
                 found = [max(found, key=lambda label: odds.get(label, -np.inf))]

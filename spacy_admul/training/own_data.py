@@ -24,6 +24,7 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.evaluation.answers import gold_column, score_outputs
 from spacy_admul.evaluation.running import outcomes_on, values_on
 from spacy_admul.evaluation.scores import summarise
+from spacy_admul.lexical.language import ANY_LANGUAGE, name_language
 from spacy_admul.lexical.lemmas import lemmatize
 from spacy_admul.lexical.word_labels import WordLabels
 from spacy_admul.outputs import DOMAIN, STANDARD
@@ -86,9 +87,10 @@ def train_weights(sentences: Sequence[Sentence], recipe: Recipe, output: Path) -
     # Kept if the run is interrupted, so that the same command resumes it.
     work = output.absolute().with_name(f".{output.absolute().name}.training")
     config = _config(recipe, work, train)
+    lang = _language(config["nlp"]["lang"], recipe.lang, dev)
     scores = {}
     if recipe.start:
-        before = make_nlp(weights=recipe.start, device=recipe.device)
+        before = make_nlp(weights=recipe.start, lang=lang, device=recipe.device)
         scores["before"] = _scores(before, dev)
         del before
     write_docbin(train, work / "train.spacy")
@@ -96,9 +98,9 @@ def train_weights(sentences: Sequence[Sentence], recipe: Recipe, output: Path) -
     with redirect_stdout(sys.stderr):
         run_training(init_nlp(config), work, stdout=sys.stderr)
     weights = _with_own_words(
-        finish(work / "model-best", dev, int8=False, device=recipe.device), train
+        finish(work / "model-best", dev, int8=False, device=recipe.device), train, recipe.lang
     )
-    nlp = make_nlp(weights, device=recipe.device)
+    nlp = make_nlp(weights, lang=lang, device=recipe.device)
     scores["after"] = _scores(nlp, dev)
     weights.save(work / "weights")
     if output.exists():
@@ -113,22 +115,32 @@ def _scores(nlp: Language, dev: Sequence[Sentence]) -> dict[str, Any]:
     return summarise(outcomes_on(nlp, dev)) | {"outputs": score_outputs(nlp, dev)}
 
 
-def _with_own_words(weights: Weights, train: Sequence[Sentence]) -> Weights:
+def _with_own_words(weights: Weights, train: Sequence[Sentence], named: str | None) -> Weights:
     """A lexicon wins over its head, so the user's domains go into it, the commonest first."""
     labelled = [sentence for sentence in train if any(sentence.outputs.get(DOMAIN.name, ()))]
     if not labelled:
         return weights
-    words = (word for sentence in labelled for word in sentence.words)
+    langs = [_language(weights.description.lang, named, [sentence]) for sentence in labelled]
+    words = ((word, lang) for s, lang in zip(labelled, langs, strict=True) for word in s.words)
     classes = values_on(make_nlp(weights), labelled).word_classes
-    votes: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for word, pos, label in zip(words, classes, gold_column(labelled, DOMAIN.name), strict=True):
+    labels = gold_column(labelled, DOMAIN.name)
+    votes: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    for (word, lang), pos, label in zip(words, classes, labels, strict=True):
         if label:
-            votes[lemmatize(word, pos, weights.description.lang).lower(), pos][label] += 1
-    entries: dict[str, dict[str, list[str]]] = {}
-    for (lemma, pos), counts in votes.items():
-        entries.setdefault(lemma, {})[pos] = [label for label, _ in counts.most_common()]
-    lexicon = weights.lexicons.get(DOMAIN.name, WordLabels()) | WordLabels(entries)
-    return replace(weights, lexicons=weights.lexicons | {DOMAIN.name: lexicon})
+            votes[lang, lemmatize(word, pos, lang).lower(), pos][label] += 1
+    entries: defaultdict[str, dict[str, dict[str, list[str]]]] = defaultdict(dict)
+    for (lang, lemma, pos), counts in votes.items():
+        by_class = entries[weights.lexicon_name(DOMAIN.name, lang)].setdefault(lemma, {})
+        by_class[pos] = [label for label, _ in counts.most_common()]
+    own = {n: weights.lexicons.get(n, WordLabels()) | WordLabels(e) for n, e in entries.items()}
+    return replace(weights, lexicons=weights.lexicons | own)
+
+
+def _language(own: str, named: str | None, sentences: Sequence[Sentence]) -> str:
+    """That of the sentences, for weights whose language is `own`."""
+    if own != ANY_LANGUAGE:
+        return own
+    return named or name_language(" ".join(word for s in sentences for word in s.words))
 
 
 def _in_config(path: Path) -> str:
@@ -137,16 +149,18 @@ def _in_config(path: Path) -> str:
 
 def _config(recipe: Recipe, work: Path, train: Sequence[Sentence]) -> Config:
     start = Weights.load(recipe.start).description if recipe.start else None
-    lang = recipe.lang or (start.lang if start else "en")
-    if start and lang != start.lang:
+    lang = start.lang if start else recipe.lang or "en"
+    if recipe.lang and lang not in (recipe.lang, ANY_LANGUAGE):
         raise AdmulError(
-            f"The weights '{recipe.start}' are for the language '{start.lang}'. For '{lang}', "
-            "start from a multilingual encoder: --encoder FacebookAI/xlm-roberta-base."
+            f"The weights '{recipe.start}' are for the language '{lang}'. For '{recipe.lang}', "
+            "use --start multilingual."
         )
     try:
-        spacy.util.get_lang_class(lang)
-    except ImportError:
-        raise AdmulError(f"spaCy has no language '{lang}'. Use a code such as es or de.") from None
+        spacy.blank(lang)
+    except ImportError as error:
+        raise AdmulError(
+            f"spaCy can't make a pipeline for '{lang}' here, so use --lang xx. {error}"
+        ) from None
     steps_per_epoch = math.ceil(len(train) / _BATCH_SENTENCES)
     steps = recipe.epochs * steps_per_epoch
     # An adapter needs larger steps than a whole encoder.

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from spacy_admul.doc.respelling import words_as_read
 from spacy_admul.doc.sentences import sentence_bounds
-from spacy_admul.doc.tokenizer import make_tokenizer
+from spacy_admul.doc.tokenizer import check_language, make_tokenizer
 from spacy_admul.doc.words import word_mask
 from spacy_admul.errors import AdmulError
 from spacy_admul.lexical.spellings import plain_spelling
@@ -143,6 +143,6 @@ def test_sentences_take_linear_time_over_a_users_tokens(tokenize):
 
 def test_other_languages():
     assert reading(make_tokenizer("es")("¿Subió?<br>Sí.bajó"))[1] == ["Subió", "Sí", "bajó"]
-    assert len(make_tokenizer("zh")("物价飞涨")) == 4
+    assert reading(make_tokenizer("zh")("物价<b>飞涨</b>"))[1] == ["物价", "飞涨"]
     with pytest.raises(AdmulError, match="'klingon'"):
-        make_tokenizer("klingon")
+        check_language("klingon")

@@ -306,6 +306,6 @@ def test_new_words_do_not_pile_up(predict, write, monkeypatch):
         add_doc(record, doc, *arguments, **options)
 
     monkeypatch.setattr(tagging, "add_doc", watch)
-    monkeypatch.setattr(tagging, "MAX_VOCABULARY", 3_000)
+    monkeypatch.setattr("spacy_admul.jobs.tokenizing.MAX_VOCABULARY", 3_000)
     assert column(predict("a.csv"), "n_metaphors") == [1] * 3_000
     assert max(sizes) < 3_020

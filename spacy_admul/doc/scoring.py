@@ -74,16 +74,20 @@ def collect_outcomes(examples: Iterable[Example], prefix: str = "") -> Outcomes:
     return Outcomes(*(np.array(c, dtype) for c, dtype in zip(columns, types, strict=True)))
 
 
+def f1_at(threshold: float, gold: np.ndarray, scores: np.ndarray) -> float:
+    counts = np.bincount(2 * gold + (scores >= threshold), minlength=4)
+    return float(metrics_from_counts(counts)["f1"])
+
+
 def best_threshold(gold: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
     """The threshold with the highest F1, and that F1.
 
     F1 is averaged over neighbouring thresholds first, as its very peak is mostly noise.
     """
     grid = np.linspace(0.01, 0.99, 99)
-    counts = np.array([np.bincount(2 * gold + (scores >= t), minlength=4) for t in grid])
-    f1 = metrics_from_counts(counts)["f1"]
+    f1 = [f1_at(threshold, gold, scores) for threshold in grid]
     best = int(np.convolve(f1, np.hanning(13), "same").argmax())
-    return round(float(grid[best]), 2), float(f1[best])
+    return round(float(grid[best]), 2), f1[best]
 
 
 def score_metaphors(examples: Iterable[Example], *, prefix: str = "", **_: Any) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """All that is measured on a finished model, on the test sets."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +12,11 @@ from spacy.language import Language
 from spacy_admul.corpora.docbin import read_docbin
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.scoring import Outcomes, collect_outcomes
-from spacy_admul.evaluation.answers import Answers, answers_on
-from spacy_admul.evaluation.running import as_examples, tag, values_on
-from spacy_admul.evaluation.scores import evaluate
+from spacy_admul.evaluation.answers import Answers, answers_on, score_outputs
+from spacy_admul.evaluation.running import as_examples, outcomes_on, tag, values_on
+from spacy_admul.evaluation.scores import evaluate, summarise
 from spacy_admul.evaluation.variants import TYPOGRAPHY, as_raw_paragraphs, retyped
+from spacy_admul.lexical.language import ANY_LANGUAGE
 from spacy_admul.pipeline.detector import detector_of
 
 TEST_SETS = {
@@ -52,6 +53,7 @@ def run_suite(nlp: Language, corpus: Path) -> dict[str, Any]:
         if "novelty" in answers
         else None,
         "vivid": _vivid_sets(nlp, corpus / "vivid", frequency),
+        "languages": _other_languages(nlp, corpus / "languages"),
         "errors": _commonest_errors(outcomes["VUA All"]),
     }
 
@@ -85,6 +87,23 @@ def _vivid_sets(nlp: Language, folder: Path, frequency: Counter[str]) -> dict[st
         },
         "nominal": nominal_shares(nlp, read_docbin(folder / "nominal.spacy")),
         "domain": answers_on(nlp, read_docbin(folder / "lcc_domains.spacy"))["domain"].summary(),
+    }
+
+
+def _other_languages(nlp: Language, folder: Path) -> dict[str, Any] | None:
+    if detector_of(nlp).description.lang != ANY_LANGUAGE or not folder.is_dir():
+        return None
+    komet, spanish = (read_docbin(folder / f"{name}_test.spacy") for name in ("komet", "meta4xnli"))
+    checked = defaultdict(list)
+    for sentence in read_docbin(folder / "check.spacy"):
+        checked[sentence.meta["lang"]].append(sentence)
+    return {
+        "komet": summarise(outcomes_on(nlp, komet)),
+        "meta4xnli": score_outputs(nlp, spanish)["vividness"],
+        "model_labelled": {
+            lang: summarise(outcomes_on(nlp, sentences)) | score_outputs(nlp, sentences)
+            for lang, sentences in checked.items()
+        },
     }
 
 

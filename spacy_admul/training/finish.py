@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from spacy.util import load_config
 
 from spacy_admul.doc.gold import Sentence
-from spacy_admul.doc.scoring import best_threshold
+from spacy_admul.doc.scoring import best_threshold, f1_at
 from spacy_admul.evaluation.answers import gold_column
 from spacy_admul.evaluation.running import values_on
 from spacy_admul.outputs import METAPHOR
@@ -48,10 +48,11 @@ def _calibrate(description: Description, name: str, values: Values, gold: np.nda
     logits = values.logits(output)[:, 0]
     # Tokens that the encoder never reads have a fixed, extreme logit.
     fitted = known & values.teachable(output) & (np.abs(logits) < 100)
+    is_calibrated = False
     if len(set(gold[fitted])) == 2:
         # The default penalty keeps the slope finite on a small dev set, and fades on a large one.
         platt = LogisticRegression().fit(logits[fitted, None], gold[fitted])
-        if platt.coef_.item() > 0:
+        if is_calibrated := platt.coef_.item() > 0:
             description.change_output(
                 name, slope=platt.coef_.item(), intercept=platt.intercept_.item()
             )
@@ -61,8 +62,13 @@ def _calibrate(description: Description, name: str, values: Values, gold: np.nda
         # Only a marked word is flagged.
         scores *= values.scores >= description.learned[METAPHOR.name].threshold
     labels = gold[known].astype(int)
-    threshold, f1 = best_threshold(labels, scores[known])
+    threshold, best_f1 = best_threshold(labels, scores[known])
+    if is_calibrated:
+        # For true probabilities F1 peaks at half its own height, which a small dev set measures
+        # far better than it does the peak's place.
+        threshold = round(best_f1 / 2, 2)
     description.change_output(name, threshold=threshold)
+    f1 = f1_at(threshold, labels, scores[known])
     record = {"f1": f1, "labelled": len(labels), "positive": int(labels.sum())}
     description.records["dev"][name] = record
 

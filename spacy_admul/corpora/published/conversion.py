@@ -72,6 +72,7 @@ def convert_languages(
         "languages/spanish/cometa": vividness.vivid_as_metaphors(cometa),
         "languages/matched": languages.read_model_labelled(labels / "languages", "matched"),
         "languages/running": languages.read_model_labelled(labels / "languages", "running"),
+        "languages/check": languages.read_model_labelled(labels / "languages", "check"),
         "languages/meta4xnli_dev": meta4xnli["dev"],
         "languages/meta4xnli_test": meta4xnli["test"],
         "languages/komet_test": languages.read_komet(assets / "komet/komet_test_sentences.json"),

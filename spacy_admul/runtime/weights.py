@@ -154,10 +154,14 @@ class Weights:
             hasher.update(self._lexicons_json())
         return hasher.hexdigest()
 
+    @property
+    def own_base_file(self) -> Path | None:
+        path = self.folder and self.folder / BASE_FILE
+        return path if path and path.is_file() else None
+
     def base_file(self) -> Path:
-        if self.folder and (self.folder / BASE_FILE).is_file():
-            return self.folder / BASE_FILE
-        return hub.encoder_file(self.description.encoder, self.description.revision)
+        encoder, revision = self.description.encoder, self.description.revision
+        return self.own_base_file or hub.encoder_file(encoder, revision)
 
     def state(self, *, merge: bool = True) -> dict[str, Tensor]:
         """Every tensor of the model in float32. Without `merge`, adapters are left beside it."""

@@ -30,7 +30,7 @@ from spacy_admul.lexical.word_labels import WordLabels
 from spacy_admul.outputs import DOMAIN, STANDARD
 from spacy_admul.pipeline.detector import detector_of, make_nlp
 from spacy_admul.places import DEFAULT_WEIGHTS
-from spacy_admul.runtime.weights import DESCRIPTION_FILE, Weights, name_for
+from spacy_admul.runtime.weights import BASE_FILE, DESCRIPTION_FILE, Weights, name_for
 from spacy_admul.training.finish import finish
 from spacy_admul.training.project import project_folder
 
@@ -97,12 +97,16 @@ def train_weights(sentences: Sequence[Sentence], recipe: Recipe, output: Path) -
     write_docbin(dev, work / "dev.spacy")
     with redirect_stdout(sys.stderr):
         run_training(init_nlp(config), work, stdout=sys.stderr)
+    # Weights that were made for use offline lead to others of that kind.
+    base = recipe.start and Weights.load(recipe.start).own_base_file
+    if base:
+        shutil.copyfile(base, work / "model-best" / "admul" / BASE_FILE)
     weights = _with_own_words(
         finish(work / "model-best", dev, int8=False, device=recipe.device), train, recipe.lang
     )
     nlp = make_nlp(weights, lang=lang, device=recipe.device)
     scores["after"] = _scores(nlp, dev)
-    weights.save(work / "weights")
+    weights.save(work / "weights", with_base=bool(base))
     if output.exists():
         output.rmdir()
     (work / "weights").rename(output)

@@ -149,6 +149,7 @@ def test_a_mixed_corpus_is_compared_by_language(predict, multilingual, write):
     assert said in predict.messages
     assert said in json.loads(Path("out.jsonl.run.json").read_text("utf-8"))["account"]
     options = ["--by", "lang", "--about", "a=gdp", "--about", "b=物价 飞涨", "-o", "lines.csv"]
+    options += ["--summary", "topics.csv"]
     CliRunner().invoke(app, ["analyse", "out.jsonl", *options], catch_exceptions=False)
     assert [(x["word"], x["lang"], x["about"]) for x in rows_of("lines.csv")] == [
         ("flood", "zh", "a; b")

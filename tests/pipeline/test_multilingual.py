@@ -118,3 +118,9 @@ def test_a_sample_is_coded_scored_and_trained_on(folder, monkeypatch, tmp_path):
     own = detector_of(make_nlp(Path("own"))).weights
     assert own.description.lang == "xx" and own.own_tokenizer is None
     assert list(own.lexicons["domain.de"].entries) == ["explodieren"]
+
+    int8_cache.prepare(Weights.load(folder), Path("offline"))
+    shutil.rmtree("hub")
+    run("train", "sheet.csv", "--start", "offline", "--epochs", 1, "-o", "own-offline")
+    assert run("predict", "a.txt", "--weights", "own-offline", "--precision", "float32")
+    assert "domain.de" in Weights.load("own-offline").lexicons

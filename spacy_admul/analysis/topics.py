@@ -11,6 +11,7 @@ from spacy_admul.lexical.scripts import UNSPACED_LETTERS, has_unspaced_script
 
 # Addresses and HTML tags hold no words. Python and Polars read these two patterns alike.
 NOT_PROSE = r"https?://\S+|www\.\S+|</?[a-zA-Z][^<>]*>"
+UNSPACED_SCRIPT = f"[{UNSPACED_LETTERS}]"
 _IN_WORD = r"\p{L}\p{N}\p{M}"
 # "GDP" is a whole word in "GDP增长".
 _EDGE = f"[[^{_IN_WORD}]{UNSPACED_LETTERS}]"

@@ -127,7 +127,8 @@ class _ProseTokenizer:
             rows[-1][1], text = 1, text[1:]
         if text:
             attrs = ["ORTH", "SPACY", *self._attrs]
-            rows += self._by_rules(text).to_array(cast(Any, attrs)).reshape(-1, len(attrs)).tolist()
+            table = cast(np.ndarray, self._by_rules(text).to_array(cast(Any, attrs)))
+            rows += cast(list[_Row], table.reshape(-1, len(attrs)).tolist())
 
     def _restore_spellings(self, rows: list[_Row], text: str, shifts: dict[int, int]) -> None:
         strings, places, totals = self.vocab.strings, list(shifts), [0, *shifts.values()]

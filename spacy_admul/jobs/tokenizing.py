@@ -75,7 +75,7 @@ class DocMaker:
         if lang == ANY_LANGUAGE and not self._named:
             account.add("text", _UNSURE, 1, [record["id"]])
         if not (has_dictionary(lang) or doc.has_annotation("LEMMA")):
-            account.add("text", _NO_LEMMAS, 1, [lang])
+            account.add("text", f"{_NO_LEMMAS} ({lang})", 1, [])
 
     def _tokenizer(self, lang: str) -> TextTokenizer:
         """A vocabulary never forgets a word, so start another when it is large.

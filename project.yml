@@ -10,7 +10,7 @@ vars:
   overrides: ""
   # Sentences to keep of each set, for a trial; 0 keeps all.
   limit: 0
-  # Where `accurate` and `fast` are written, and where `fast` finds its teacher.
+  # Where the shipped weights are written, and where the others find their teacher, `accurate`.
   weights: spacy_admul/weights
   # The text that the teacher labels for the two stages of `fast`.
   distillation_words: 1200000
@@ -28,6 +28,15 @@ workflows:
   all: [fetch, convert, train, evaluate, package]
   accurate: [fetch, convert, train-accurate-first, train-accurate, publish-accurate]
   fast: [fetch, convert, fetch-text, gather, train-fast-first, label, train-fast, publish-fast]
+  multilingual:
+    - fetch
+    - convert
+    - fetch-text
+    - gather
+    - label
+    - convert-languages
+    - train-multilingual
+    - publish-multilingual
   stand-in: [fetch, convert, compare-losses]
   spanish: [train-spanish]
   word-lists: [fetch, convert, measure-word-lists, page]
@@ -176,6 +185,40 @@ commands:
         --text corpus/unlabelled.jsonl --text corpus/varied.jsonl --device ${vars.device}
     deps: [training/fast/pipeline]
     outputs: ["${vars.weights}/fast"]
+
+  - name: convert-languages
+    help: Fetch and convert the sets of other languages
+    script:
+      - python -m spacy_admul fetch corpora cometa komet
+      - python -m spacy_admul workflow convert-languages assets labels corpus --limit ${vars.limit}
+    deps: [assets/meta4xnli, labels/languages]
+    outputs: [corpus/languages]
+
+  - name: train-multilingual
+    help: Train `multilingual`, first on English and then on other languages too
+    script:
+      - >-
+        python -m spacy_admul workflow train configs/multilingual.cfg training/multilingual-first
+        --device ${vars.device} ${vars.overrides}
+      - >-
+        python -m spacy_admul workflow train configs/multilingual-languages.cfg
+        training/multilingual --int8 --device ${vars.device} ${vars.overrides}
+    deps:
+      - configs/multilingual.cfg
+      - configs/multilingual-languages.cfg
+      - corpus/taught-varied
+      - corpus/languages
+      - labels/domains
+    outputs: [training/multilingual/pipeline]
+
+  - name: publish-multilingual
+    help: Score it on the test sets, and write its weights folder and model card
+    script:
+      - >-
+        python -m spacy_admul workflow release training/multilingual corpus
+        '${vars.weights}/multilingual' --text corpus/varied.jsonl --device ${vars.device}
+    deps: [training/multilingual/pipeline]
+    outputs: ["${vars.weights}/multilingual"]
 
   - name: compare-losses
     help: Score three settings of the auxiliary losses on dev, with a small encoder

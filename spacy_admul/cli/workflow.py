@@ -167,11 +167,9 @@ def publish(
     weights: Path, scores: Path, counts: Path, folder: Path, text: list[Path] | None = None
 ) -> None:
     """Write a weights folder with its records and its card."""
-    from spacy_admul.runtime.weights import Weights
     from spacy_admul.training import card
 
     card.publish(weights, scores, counts, text or [], folder)
-    Weights.load(folder).without_large_tokenizer().save(folder)
 
 
 @app.command()

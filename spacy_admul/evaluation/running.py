@@ -7,7 +7,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_admul.doc.gold import SCORED_TOKENS, Sentence
+from spacy_admul.doc.remembering import settle
 from spacy_admul.doc.scoring import Outcomes, collect_outcomes
+from spacy_admul.lexical.language import ANY_LANGUAGE
 from spacy_admul.pipeline.detector import detector_of
 from spacy_admul.pipeline.values import Values
 
@@ -32,7 +34,11 @@ def tag(nlp: Language, docs: Sequence[Doc]) -> None:
 
 def values_on(nlp: Language, sentences: Sequence[Sentence]) -> Values:
     """For the words of all the sentences, end to end."""
-    return detector_of(nlp).predict([as_doc(nlp, sentence.words) for sentence in sentences])
+    docs = [as_doc(nlp, sentence.words) for sentence in sentences]
+    if nlp.vocab.lang == ANY_LANGUAGE:
+        for doc, sentence in zip(docs, sentences, strict=True):
+            settle(doc, sentence.meta.get("lang") or ANY_LANGUAGE)
+    return detector_of(nlp).predict(docs)
 
 
 def outcomes_on(nlp: Language, sentences: Sequence[Sentence]) -> Outcomes:

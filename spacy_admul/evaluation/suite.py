@@ -94,6 +94,7 @@ def _other_languages(nlp: Language, folder: Path) -> dict[str, Any] | None:
     if detector_of(nlp).description.lang != ANY_LANGUAGE or not folder.is_dir():
         return None
     komet, spanish = (read_docbin(folder / f"{name}_test.spacy") for name in ("komet", "meta4xnli"))
+    taught = {sentence.meta["lang"] for sentence in read_docbin(folder / "written.spacy")}
     checked = defaultdict(list)
     for sentence in read_docbin(folder / "check.spacy"):
         checked[sentence.meta["lang"]].append(sentence)
@@ -101,7 +102,9 @@ def _other_languages(nlp: Language, folder: Path) -> dict[str, Any] | None:
         "komet": summarise(outcomes_on(nlp, komet)),
         "meta4xnli": score_outputs(nlp, spanish)["vividness"],
         "model_labelled": {
-            lang: summarise(outcomes_on(nlp, sentences)) | score_outputs(nlp, sentences)
+            lang: summarise(outcomes_on(nlp, sentences))
+            | score_outputs(nlp, sentences)
+            | {"in_training": lang in taught}
             for lang, sentences in checked.items()
         },
     }

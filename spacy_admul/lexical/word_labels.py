@@ -2,6 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from spacy_admul.lexical.language import ANY_LANGUAGE
+
+
+def lexicon_language(own: str) -> str:
+    """That of a lexicon that names none, in weights whose language is `own`."""
+    return "en" if own == ANY_LANGUAGE else own
+
 
 @dataclass(frozen=True)
 class WordLabels:

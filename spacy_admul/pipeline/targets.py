@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy_admul.doc.gold import GOLD_SPANS, TRAINED_AS, Sentence, has_gold_tokens
 from spacy_admul.errors import AdmulError
 from spacy_admul.lexical.lemmas import lemmatize
-from spacy_admul.lexical.word_labels import WordLabels
+from spacy_admul.lexical.word_labels import WordLabels, lexicon_language
 from spacy_admul.model.heads import LossWeights, Targets
 from spacy_admul.outputs import METAPHOR, WORD_CLASS, Output
 from spacy_admul.pipeline.values import Values
@@ -66,13 +66,14 @@ def _table(
         blank if is_main else [tasks.index(task)] * len(blank),
         [name in CONTENT_CLASSES for name in classes],
     ]
+    lang = lexicon_language(example.x.lang_)
     for output in outputs:
         own, teacher = (
             _as_numbers(values or blank, output)
             for values in (gold.values(output.name), gold.teacher.get(output.name))
         )
-        if lexicon := lexicons.get(output.name):
-            listed = _as_numbers(_listed(gold.words, classes, lexicon, example.x.lang_), output)
+        if (lexicon := lexicons.get(output.name)) and gold.meta.get("lang", lang) == lang:
+            listed = _as_numbers(_listed(gold.words, classes, lexicon, lang), output)
             own = np.where(np.isnan(own), listed, own)
         mixed = own if output.labels else own + loss.teacher_share * (teacher - own)
         target = np.where(np.isnan(mixed), np.fmax(own, teacher), mixed)

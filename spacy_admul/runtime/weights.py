@@ -13,8 +13,7 @@ from safetensors import SafetensorError
 from torch import Tensor
 
 from spacy_admul.errors import AdmulError
-from spacy_admul.lexical.language import ANY_LANGUAGE
-from spacy_admul.lexical.word_labels import WordLabels
+from spacy_admul.lexical.word_labels import WordLabels, lexicon_language
 from spacy_admul.places import SHIPPED_PREFIX
 from spacy_admul.runtime import hub
 from spacy_admul.runtime.description import Description
@@ -112,10 +111,8 @@ class Weights:
         return replace(self, own_tokenizer=None) if is_large and can_fetch else self
 
     def lexicon_name(self, output: str, lang: str) -> str:
-        """A lexicon is in the weights' language, or for multilingual ones in English, unless its
-        name says otherwise: "domain.de"."""
-        own = "en" if self.description.lang == ANY_LANGUAGE else self.description.lang
-        return output if lang == own else f"{output}.{lang}"
+        """Such as "domain", or "domain.de" where that isn't the weights' first language."""
+        return output if lang == lexicon_language(self.description.lang) else f"{output}.{lang}"
 
     def to_files(self) -> dict[str, bytes]:
         own = {} if self.own_tokenizer is None else {TOKENIZER_FILE: self.own_tokenizer.encode()}

@@ -24,18 +24,23 @@ def publish(source: Path, scores: Path, counts: Path, text: Sequence[Path], fold
     distilled: Counter[str] = Counter()
     for corpus, words in (row for path in text for row in read_gathered(path)):
         distilled[corpus] += len(words)
-    vivid = counts.parent / "vivid" / counts.name
+    further = {
+        part: json.loads((counts.parent / part / counts.name).read_bytes())
+        if measured.get(part)
+        else None
+        for part in ("vivid", "languages")
+    }
     weights.description.records |= {
         "data": {
             "vua": sets["vua/train"],
             "senses": sets["semcor/senses"],
-            "vivid": json.loads(vivid.read_text("utf-8")) if measured["vivid"] else None,
+            **further,
             "lexicons": {name: len(lexicon.entries) for name, lexicon in weights.lexicons.items()},
             "text": dict(distilled),
         },
         "scores": measured,
     }
-    weights.save(folder)
+    weights.without_large_tokenizer().save(folder)
     (folder / CARD_FILE).write_text(render_card(folder.name, weights.description), "utf-8")
 
 

@@ -1,7 +1,8 @@
 """The fetched corpora as DocBins under one folder."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from spacy_admul.corpora.docbin import read_docbin, write_docbin
@@ -67,12 +68,12 @@ def convert_languages(
     """What `multilingual` learns from and is scored on, besides the English sets."""
     meta4xnli = _meta4xnli(assets, "es")
     cometa = vividness.read_noticed(assets / "cometa" / "cometa_train.tsv", "es")
+    written = partial(languages.read_model_labelled, labels / "languages")
     sets = {
-        "languages/spanish/meta4xnli": vividness.vivid_as_metaphors(meta4xnli["train"]),
-        "languages/spanish/cometa": vividness.vivid_as_metaphors(cometa),
-        "languages/matched": languages.read_model_labelled(labels / "languages", "matched"),
-        "languages/running": languages.read_model_labelled(labels / "languages", "running"),
-        "languages/check": languages.read_model_labelled(labels / "languages", "check"),
+        "languages/meta4xnli": vividness.mostly_marked(meta4xnli["train"]),
+        "languages/cometa": vividness.mostly_marked(cometa),
+        "languages/written": chain(written("matched"), written("running")),
+        "languages/check": written("check"),
         "languages/meta4xnli_dev": meta4xnli["dev"],
         "languages/meta4xnli_test": meta4xnli["test"],
         "languages/komet_test": languages.read_komet(assets / "komet/komet_test_sentences.json"),

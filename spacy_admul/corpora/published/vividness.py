@@ -45,6 +45,11 @@ def vivid_as_metaphors(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         yield replace(sentence, labels=[value or None for value in sentence.outputs["vividness"]])
 
 
+def mostly_marked(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Most sentences have no vivid word, and teach little: keep a third of those."""
+    return (s for i, s in enumerate(sentences) if any(s.outputs["vividness"]) or not i % 3)
+
+
 def vivid_by_novelty(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     """A literal word of VUA isn't vivid, and a novel metaphor is. Of the rest it says nothing."""
     for sentence in sentences:
@@ -102,7 +107,8 @@ def read_lcc_domains(path: Path, lcc: Path, names: Path) -> Iterator[Sentence]:
             at = found.labels.index(1)
             longest = max(pieces[at], key=len).i + sum(map(len, pieces[:at]))
             domain = [accepted[row["label"]] if i == longest else None for i in range(len(words))]
-            yield Sentence(words, [None] * len(words), outputs={"domain": domain})
+            outputs = {"domain": domain}
+            yield Sentence(words, [None] * len(words), meta={"lang": "en"}, outputs=outputs)
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

@@ -24,179 +24,378 @@ anchors:
     initialize.components.admul.pair: null
     corpora.train.by_target: false
     training.batcher.size: 32
+  # The loss, the clipping and the stream of the shipped recipes, in place of the paper's.
+  - &our-recipe
+    components.admul.model.loss.as_published: false
+    corpora.train.separate_seeds: false
+    training.optimizer.grad_clip: 1.0
   - &small-encoder
+    <<: *our-recipe
     epochs: 3
     warmup: 0.1
     training.optimizer.learn_rate: &decay
       "@schedules": warmup_linear.v1
       initial_rate: 1.5e-4
       total_steps: ${training.max_steps}
-  # For the folds: sixteen labelled sentences and two of SemCor's.
-  - &few-senses
-    <<: *one-pass
+  - &no-discriminators
+    components.admul.model.loss.global_discriminator: 0.0
+    components.admul.model.loss.local_discriminators: 0.0
+  # Half the batch, so that each step has the same metaphor labels as in the other rows.
+  - &no-senses
+    corpora.train.sources.senses.share: 0
+    training.batcher.size: 16
+  # The rate falls to zero, so only the last epoch is scored.
+  - &roberta-on-verbs
+    <<: [*one-pass, *vua-verb]
+    paper: {skip: true}
+    epochs: 2
+    choose_epoch: false
+    warmup: 0.1
+    tests:
+      VUA Verb dev: corpus/vua/verb_published_dev.spacy
+      VUA Verb: corpus/vua/verb_published_test.spacy
+    initialize.components.admul.encoder: FacebookAI/roberta-base
+    training.optimizer.learn_rate: {<<: *decay, initial_rate: 4.0e-5}
+  - &three-gains
+    - [AdMul, No basic senses]
+    - [AdMul, No discriminators]
+    - [No discriminators, No basic senses]
+  - &whole-encoder
+    initialize.components.admul.encoder_config: null
+    components.admul.model.freeze_embeddings: false
+  # As in AdMul's code: nine folds train, and the tenth is scored after each epoch.
+  - &nine-to-one
+    <<: *verbs
+    choose_epoch: false
+    score_from_epoch: 1
+    match_senses: true
+    gains: [[AdMul, On a small encoder]]
+  - &minilm
+    paper: {skip: true}
+    initialize.components.admul.encoder: sentence-transformers/all-MiniLM-L6-v2
+  # One fold is test, the next is dev. A batch has sixteen labelled sentences and two of SemCor's.
+  - &with-dev-fold
+    <<: [*verbs, *one-pass, *our-recipe]
+    paper: {skip: true}
     corpora.train.sources.metaphors.share: 8
     training.batcher.size: 18
-  - &roberta
-    <<: *few-senses
+    warmup: 0.1
+  - &lora
     initialize.components.admul.encoder: FacebookAI/roberta-base
     initialize.components.admul.lora: {rank: 16, alpha: 32, first_layer: 4}
-    warmup: 0.1
     training.optimizer.learn_rate: {<<: *decay, initial_rate: 6.0e-4}
   - &from-vua
-    <<: *few-senses
     initialize.components.admul.encoder: null
     initialize.components.admul.lora: null
-    warmup: 0.1
-  - &from-fast
-    <<: *from-vua
-    components.admul.weights: fast
-    training.optimizer.learn_rate: {<<: *decay, initial_rate: 1.0e-4}
-  - &from-accurate
-    <<: *from-vua
-    components.admul.weights: accurate
-    training.optimizer.learn_rate: {<<: *decay, initial_rate: 3.0e-4}
+    # Only the metaphor score is wanted, which spares a pass through the start weights.
+    components.admul.model.loss.hold: 0.0
+  - &moh-x {MOH-X: {precision: 87.4, recall: 88.8, f1: 87.9, accuracy: 88.0}}
+  - &trofi {TroFi: {precision: 70.5, recall: 79.8, f1: 74.7, accuracy: 76.5}}
   - &ets
     config: ets.cfg
     choose_epoch: false
-    cpu: {training.optimizer.learn_rate.max_rate: 1.5e-4}
-  # At the cpu size, the search is MiniLM's. BERT gets a setting from the middle of the paper's.
+  - &shared-task
+    <<: *ets
+    submission: true
+    tests:
+      AllPOS: corpus/vua/shared_allpos_test.spacy
+      Verbs: corpus/vua/shared_verbs_test.spacy
   - &bert
+    <<: *whole-encoder
     initialize.components.admul.encoder: google-bert/bert-base-uncased
-    training.optimizer.learn_rate.max_rate: 3.0e-5
-    best_of: null
-    epochs: 3
+  - &baseline
+    published: {AllPOS: 71.8, Verbs: 75.6}
   - &auxiliary
     corpora.train.sources.auxiliary.share: 1
     initialize.components.admul.projection: 256
+  - &idiom-task
+    <<: *auxiliary
+    published: {AllPOS: 73.4, Verbs: 77.5}
+    paths.auxiliary: corpus/auxiliary/idioms.spacy
+  - &lcc-task
+    <<: *auxiliary
+    published: {AllPOS: 71.5, Verbs: 76.2}
+    paths.auxiliary: corpus/auxiliary/lcc.spacy
+  - &lcc-merged
+    published: {AllPOS: 70.1, Verbs: 74.0}
+    corpora.train.sources.metaphors.path:
+      [corpus/vua/shared_allpos_train.spacy, corpus/auxiliary/lcc.spacy]
+  - &on-verbs {tables: [ablation-roberta, ablation], set: VUA Verb}
+  - &ets-score
+    tables: [ets, ets-frozen]
+    row: Baseline
+    evidence:
+      - cause: Going from frozen embeddings and no search to the published settings
+        row: ets/Baseline
+        over: ets-frozen/Baseline
+
+claims:
+  - {claim: AdMul gains over metaphor detection alone, <<: *on-verbs, row: AdMul, over: No basic senses}
+  - {claim: The discriminators help, <<: *on-verbs, row: AdMul, over: No discriminators}
+  - {claim: Basic senses alone help, <<: *on-verbs, row: No discriminators, over: No basic senses}
+  - claim: AdMul gains with little data (a tenth of VUA Verb)
+    tables: [ablation-tenth]
+    row: AdMul
+    over: No basic senses
+    set: VUA Verb
+  - claim: The discriminators make the tasks' features alike (the fall in a probe's accuracy)
+    tables: [ablation-roberta, mechanism]
+    row: No discriminators
+    over: AdMul
+    set: Probe
+    evidence:
+      - cause: On MiniLM, ten times their weight
+        row: mechanism/AdMul
+        over: mechanism/Ten times their weight
+  - claim: F1 on VUA Verb
+    <<: *on-verbs
+    row: AdMul
+    evidence:
+      - {cause: The step from MiniLM to roberta-base, row: encoders/Base, over: encoders/Small}
+      - {cause: The step on to roberta-large, row: encoders/Large, over: encoders/Base}
+  - {claim: F1 on VUA All, tables: [vua-all], row: AdMul, set: VUA All}
+  - claim: F1 on MOH-X, ten folds
+    tables: [moh-x, moh-x-adapted]
+    row: AdMul
+    set: MOH-X
+    evidence:
+      - {cause: The step from MiniLM to roberta-base, row: moh-x/AdMul, over: moh-x/On a small encoder}
+  - claim: F1 on TroFi, ten folds
+    tables: [trofi, trofi-adapted]
+    row: AdMul
+    set: TroFi
+    evidence:
+      - {cause: The step from MiniLM to roberta-base, row: trofi/AdMul, over: trofi/On a small encoder}
+  - {claim: "F1 on MOH-X, zero-shot", tables: [vua-all], row: AdMul, set: MOH-X}
+  - {claim: "F1 on TroFi, zero-shot", tables: [vua-all], row: AdMul, set: TroFi}
+  - {claim: "ETS: the baseline's F1 on AllPOS", <<: *ets-score, set: AllPOS}
+  - {claim: "ETS: the baseline's F1 on Verbs", <<: *ets-score, set: Verbs}
+  - claim: "ETS: the idiom task helps on AllPOS"
+    tables: [ets, ets-frozen]
+    row: Idiom task
+    over: Baseline
+    set: AllPOS
+  - claim: "ETS: another corpus does better as a task than merged in, on AllPOS (ours is LCC)"
+    tables: [ets, ets-small]
+    row: LCC as a task
+    over: Merged with LCC
+    set: AllPOS
+  - claim: "ETS: spelling correction helps on the TOEFL essays"
+    published: "+4.2"
+    needs: The essays need a signed licence. See [misspelt VUA](#idioms-and-spelling).
 
 tables:
-  ablation:
-    title: AdMul's ablation on VUA Verb
-    <<: *vua-verb
+  mechanism:
+    title: What the adversary does
+    <<: [*minilm, *roberta-on-verbs]
     notes:
       cpu: >-
-        At this size the discriminators don't help: leaving out either or both changes F1 by less
-        than seeds do. Leaving out basic senses costs about as much as seeds differ, and nothing on
-        dev, so these runs don't show that they help either. That doesn't settle it for the paper's
-        larger encoder.
+        The runs are shorter than an epoch and have one seed, so their F1 shows only whether training
+        breaks down. The probe gives its accuracy.
+    steps: 200
+    mechanism: true
+    tests: {VUA Verb dev: corpus/vua/verb_published_dev.spacy}
+    training.optimizer.learn_rate: *decay
+    gains: [[No discriminators, AdMul], [AdMul, Ten times their weight]]
+    rows:
+      AdMul: {}
+      No discriminators: *no-discriminators
+      Ten times their weight:
+        components.admul.model.loss.global_discriminator: 1.0
+        components.admul.model.loss.local_discriminators: 1.0
+
+  ablation-roberta:
+    title: AdMul's ablation on VUA Verb, with roberta-base
+    <<: *roberta-on-verbs
     seeds: [0, 1, 2]
-    cpu: {<<: [*one-pass, *small-encoder]}
+    gains: *three-gains
     rows:
       AdMul:
-        published: {VUA Verb: {precision: 78.5, recall: 78.1, f1: 78.3, accuracy: 87.0}}
+        published: &vua-verb-scores
+          VUA Verb: {precision: 78.5, recall: 78.1, f1: 78.3, accuracy: 87.0}
+        mechanism: true
+      No discriminators: {<<: *no-discriminators, published: {VUA Verb: 76.0}, mechanism: true}
+      No basic senses: {<<: *no-senses, published: {VUA Verb: 74.6}}
+
+  ablation-tenth:
+    title: AdMul's ablation on a tenth of VUA Verb
+    <<: *roberta-on-verbs
+    notes:
+      cpu: Each seed draws another tenth of the training sentences, the same for every row.
+    train_share: 0.1
+    epochs: 3
+    training.optimizer.learn_rate: {<<: *decay, initial_rate: 5.0e-5}
+    seeds: [0, 1, 2, 3]
+    gains: *three-gains
+    rows:
+      AdMul: {}
+      No discriminators: *no-discriminators
+      No basic senses: *no-senses
+
+  ablation:
+    title: AdMul's ablation on VUA Verb, with each discriminator
+    <<: *vua-verb
+    seeds: [0, 1, 2]
+    cpu: {<<: [*one-pass, *small-encoder]}
+    gains:
+      - [AdMul, No basic senses]
+      - [AdMul, No discriminators]
+      - [AdMul, No global discriminator]
+      - [AdMul, No local discriminators]
+      - [No discriminators, No basic senses]
+    rows:
+      AdMul: {published: *vua-verb-scores}
       No global discriminator:
         published: {VUA Verb: 76.2}
         components.admul.model.loss.global_discriminator: 0.0
       No local discriminators:
         published: {VUA Verb: 76.0}
         components.admul.model.loss.local_discriminators: 0.0
-      No discriminators:
-        published: {VUA Verb: 76.0}
-        components.admul.model.loss.global_discriminator: 0.0
-        components.admul.model.loss.local_discriminators: 0.0
+      No discriminators: {<<: *no-discriminators, published: {VUA Verb: 76.0}}
       No basic senses:
+        <<: *no-senses
         published: {VUA Verb: 74.6}
-        corpora.train.sources.senses.share: 0
-        # Half the batch, so that each step has as many metaphor labels as in the other rows.
         paper: {training.batcher.size: 32}
-        cpu: {training.batcher.size: 16}
+
+  encoders:
+    title: The encoder's size, on VUA Verb without basic senses
+    <<: [*no-senses, *roberta-on-verbs]
+    notes:
+      cpu: >-
+        Each encoder has a learning rate for its size, which was not searched. The paper's
+        DeBERTa-v3-base scores 74.6 in this setting, in the pair form.
+    gains: [[Base, Small], [Large, Base]]
+    rows:
+      Small: {<<: *minilm, training.optimizer.learn_rate: *decay}
+      Base: {}
+      Large:
+        initialize.components.admul.encoder: FacebookAI/roberta-large
+        training.optimizer.learn_rate: {<<: *decay, initial_rate: 1.5e-5}
 
   moh-x:
     title: MOH-X, ten folds
-    notes:
-      cpu: >-
-        The paper's F1 belongs beside the column by its rule. roberta-base stays well below it.
-        Starting from `accurate`, which brings both a larger encoder and VUA, passes it by too little
-        to count as better: a fold has about 65 sentences, hence the spread. With the epoch chosen on
-        dev, it stays below.
-    <<: *verbs
+    <<: *nine-to-one
     paths.train: corpus/mohx.spacy
     folds: {MOH-X: 10}
     training.batcher.size: 32
     training.optimizer.learn_rate: 2.0e-5
-    cpu: *roberta
+    cpu: {<<: *whole-encoder, initialize.components.admul.encoder: FacebookAI/roberta-base}
     rows:
-      AdMul:
-        published: {MOH-X: {precision: 87.4, recall: 88.8, f1: 87.9, accuracy: 88.0}}
-      From our VUA weights, accurate: *from-accurate
+      AdMul: {published: *moh-x}
+      On a small encoder: {<<: *minilm, training.optimizer.learn_rate: 1.0e-4}
 
   trofi:
     title: TroFi, ten folds
+    <<: *nine-to-one
     notes:
       cpu: >-
-        No row passes the paper's F1. On dev, four epochs of roberta-base are no better than two, and
-        on its five folds `accurate` is no better than either. The paper's rule picks among ten
-        epochs, which alone raises a score, and its code trains on one more fold.
-    <<: *verbs
+        The paper's rule picks among ten epochs there, and three here. A batch has the paper's 32
+        metaphor targets, but four of SemCor's in place of 32.
     paths.train: corpus/trofi.spacy
     folds: {TroFi: 10}
     epochs: 10
     training.optimizer.learn_rate: 1.0e-5
-    cpu: {<<: *roberta, epochs: 2, components.admul.model.loss.metaphor_class: 1.5}
+    cpu:
+      <<: *whole-encoder
+      initialize.components.admul.encoder: FacebookAI/roberta-base
+      epochs: 3
+      corpora.train.sources.metaphors.share: 8
+      training.batcher.size: 36
+      warmup: 0.1
+      training.optimizer.learn_rate: {<<: *decay, initial_rate: 4.0e-5}
     rows:
-      AdMul:
-        published: {TroFi: {precision: 70.5, recall: 79.8, f1: 74.7, accuracy: 76.5}}
-        cpu: {vary: {epochs: [2, 4]}}
-      From our VUA weights, fast: *from-fast
-      From our VUA weights, accurate:
-        <<: *from-accurate
-        cpu:
-          epochs: 1
-          first_folds: 5
-          training.optimizer.learn_rate: {<<: *decay, initial_rate: 5.0e-4}
+      AdMul: {published: *trofi}
+      On a small encoder: {<<: *minilm, training.optimizer.learn_rate: *decay}
+
+  moh-x-adapted:
+    title: MOH-X, ten folds, with LoRA or from shipped weights
+    <<: *with-dev-fold
+    paths.train: corpus/mohx.spacy
+    folds: {MOH-X: 10}
+    rows:
+      AdMul: {<<: *lora, published: *moh-x}
+      From accurate:
+        <<: *from-vua
+        components.admul.weights: accurate
+        training.optimizer.learn_rate: {<<: *decay, initial_rate: 3.0e-4}
+
+  trofi-adapted:
+    title: TroFi, ten folds, with LoRA or from shipped weights
+    <<: *with-dev-fold
+    paths.train: corpus/trofi.spacy
+    folds: {TroFi: 10}
+    components.admul.model.loss.metaphor_class: 1.5
+    rows:
+      AdMul: {<<: *lora, published: *trofi, epochs: 4}
+      From fast:
+        <<: *from-vua
+        components.admul.weights: fast
+        epochs: 2
+        training.optimizer.learn_rate: {<<: *decay, initial_rate: 1.0e-4}
 
   ets-search:
     title: ETS's search over batch size and epochs
     <<: *ets
+    notes:
+      cpu: >-
+        This stands in for cross-validation. One fifth of the training documents is held out, and
+        each batch size has one run of five epochs, scored from the second on. The rate has not
+        finished falling at the earlier epochs, as it would have in runs of their own.
     folds: {AllPOS train: 5}
+    cpu: *bert
     rows:
       Baseline:
         vary: {training.batcher.size: [16, 32, 64], epochs: [2, 3, 4, 5]}
-        cpu: {first_folds: 1, vary: {training.batcher.size: [16, 32], epochs: [1, 2]}}
+        cpu:
+          first_folds: 1
+          score_from_epoch: 2
+          vary: {training.batcher.size: [16, 32, 64], epochs: [5]}
 
   ets:
     title: ETS's system on the shared task
-    notes:
-      cpu: >-
-        One seed each, so a gap of half a point means nothing. The idiom task gains about as much over
-        BERT's baseline as in the paper, though both rows are lower: BERT's word embeddings are frozen
-        here, and its settings weren't searched. Compare the LCC rows with MiniLM's baseline. The
-        auxiliary tasks also add the projection.
-    <<: *ets
+    <<: *shared-task
     best_of: ets-search
-    submission: true
-    tests:
-      AllPOS: corpus/vua/shared_allpos_test.spacy
-      Verbs: corpus/vua/shared_verbs_test.spacy
+    cpu: *bert
+    gains: [[Idiom task, Baseline], [LCC as a task, Merged with LCC]]
     rows:
-      Baseline:
-        published: {AllPOS: 71.8, Verbs: 75.6}
-        cpu: *bert
-      Idiom task:
-        <<: *auxiliary
-        published: {AllPOS: 73.4, Verbs: 77.5}
-        paths.auxiliary: corpus/auxiliary/idioms.spacy
-        cpu: *bert
-      Baseline on a small encoder:
-        initialize.components.admul.encoder: sentence-transformers/all-MiniLM-L6-v2
-        training.optimizer.learn_rate.max_rate: 1.5e-4
-      LCC as a task (the paper has TOEFL):
-        <<: *auxiliary
-        published: {AllPOS: 71.5, Verbs: 76.2}
-        paths.auxiliary: corpus/auxiliary/lcc.spacy
-      Merged with LCC (the paper has TOEFL):
-        published: {AllPOS: 70.1, Verbs: 74.0}
-        corpora.train.sources.metaphors.path:
-          [corpus/vua/shared_allpos_train.spacy, corpus/auxiliary/lcc.spacy]
+      Baseline: *baseline
+      Idiom task: {<<: *idiom-task, cpu: {skip: true}}
+      LCC as a task: {<<: *lcc-task, cpu: {skip: true}}
+      Merged with LCC: {<<: *lcc-merged, cpu: {skip: true}}
+
+  ets-frozen:
+    title: ETS's idiom task, with frozen embeddings and no search
+    <<: *shared-task
+    paper: {skip: true}
+    epochs: 3
+    initialize.components.admul.encoder: google-bert/bert-base-uncased
+    gains: [[Idiom task, Baseline]]
+    rows:
+      Baseline: *baseline
+      Idiom task: *idiom-task
+
+  ets-small:
+    title: ETS's second corpus, on a small encoder
+    <<: *shared-task
+    notes:
+      cpu: The paper's figures are with the TOEFL essays. A task also adds the projection.
+    paper: {skip: true}
+    epochs: 2
+    training.optimizer.learn_rate.max_rate: 1.5e-4
+    gains: [[LCC as a task, Merged with LCC]]
+    rows:
+      Baseline: *baseline
+      LCC as a task: *lcc-task
+      Merged with LCC: *lcc-merged
 
   recipe:
     title: ETS's idiom task in our own recipe, on dev
     notes:
       cpu: >-
-        The gain is smaller than the spread of our recipe's seeds, and each step reads more text, so
-        the default has no idiom task. With a larger encoder, the gain may be nearer BERT's above.
+        No gain is shown, and each step reads more text, so the default has no idiom task.
     config: admul.cfg
     steps: 900
+    gains: [[With the idiom task and no discriminators, Our recipe]]
     choose_epoch: false
     seeds: [0, 1, 2]
     tests: {VUA dev: corpus/vua/dev.spacy}
@@ -234,6 +433,7 @@ tables:
     steps: 100
     choose_epoch: false
     warmup: 0.1
+    cpu: *our-recipe
     rows:
       Pair form: {}
       One pass: *one-pass

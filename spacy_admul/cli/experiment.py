@@ -29,14 +29,15 @@ def experiment(
     """In a project's folder: run the papers' experiments, or a grid of your own."""
     from spacy_admul.papers.cell import run_cell
     from spacy_admul.papers.grid import Grid
-    from spacy_admul.papers.page import describe
+    from spacy_admul.papers.lines import describe, describe_gains, describe_gradients
     from spacy_admul.papers.results import Results
 
     with TemporaryDirectory() as scratch:
         finished = Results(Path(scratch) if trial else results, size)
         work = Path(scratch) if trial else Path("training", "experiments")
         plan = Grid(grid, size, finished, seeds=seed, encoder=encoder, trial=trial)
-        for table, name in plan.chosen(tables or [], row or []):
+        chosen = plan.chosen(tables or [], row or [])
+        for table, name in chosen:
             for planned in plan.rows(table, name):
                 for cell in planned.cells:
                     if cell.key not in finished.records:
@@ -44,4 +45,13 @@ def experiment(
                         place = {"table": table, "row": planned.label, "fold": cell.protocol.fold}
                         finished.add(cell.key, place | run_cell(cell, work / cell.key, device))
                 for line in describe(planned, finished):
-                    typer.echo("; ".join(f"{key}: {value}" for key, value in line.items() if value))
+                    _echo(line)
+                for line in describe_gradients(planned, finished):
+                    _echo(line)
+        for table in dict(chosen):
+            for line in describe_gains(plan, table, finished):
+                _echo(line)
+
+
+def _echo(line: dict[str, str]) -> None:
+    typer.echo("; ".join(f"{key}: {value}" for key, value in line.items() if value))

@@ -45,8 +45,7 @@ class Discriminators(nn.Module):
         """
         states = reverse_gradient(states, strength)
         truth = states.new_full((len(states), 1), task)
-        # Detached, or the classifier would learn to serve the discriminators.
-        share = probabilities.detach()[:, None]
+        share = probabilities[:, None]
         local = [
             binary_cross_entropy_with_logits(discriminator(weight * states), truth)
             for discriminator, weight in zip(self.by_class, (1 - share, share), strict=True)

@@ -1,6 +1,6 @@
 """AdMul's classifiers and its loss, on one vector for each word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import torch
@@ -30,6 +30,10 @@ class LossWeights:
     teacher_share: float = 0.5
     # The weight of keeping the start weights' other outputs, on words that have no label for them.
     hold: float = 1.0
+    # The loss of AdMul's released code. It divides by the sum of the class weights, and adds the
+    # two tasks' local losses, where we take means. Its discriminators see function words, and
+    # their gradient reaches the classifiers.
+    as_published: bool = False
 
 
 @dataclass
@@ -87,6 +91,8 @@ class Heads(nn.Module):
         self.tasks: list[str] = []
         self.add_tasks(tasks)
         self.discriminators = Discriminators(width)
+        # Is shown each batch's terms before their backward pass.
+        self.on_losses: Callable[[dict[str, Tensor]], None] | None = None
 
     def add_tasks(self, tasks: Iterable[str]) -> None:
         """Give each task that has no classifier a fresh one."""
@@ -131,7 +137,9 @@ class Heads(nn.Module):
         features = self._features(states)
         tags = self.tagger(features)
         metaphor = targets.outputs[METAPHOR.name]
-        terms = {METAPHOR.name: _loss(tags[:, :1], metaphor, 1.0, weights.metaphor_class)}
+        tilt = weights.metaphor_class
+        scale = 1 / (1 + (tilt - 1) * metaphor.nanmean().item()) if weights.as_published else 1.0
+        terms = {METAPHOR.name: _loss(tags[:, :1], metaphor, scale, tilt)}
         columns = columns_of(self.outputs)
         for output in self.outputs[1:]:
             name = output.name
@@ -147,20 +155,41 @@ class Heads(nn.Module):
             own_task = torch.where(targets.task == i, logits[:, 0], own_task)
             target = targets.auxiliary.masked_fill(targets.task != i, torch.nan)
             terms[f"task:{task}"] = _loss(logits, target, weight)
-        # Sense targets are all content words, so function words would give the task away.
-        shown = ~metaphor.isnan() & targets.is_content, ~targets.auxiliary.isnan()
-        adversarial = weights.global_discriminator or weights.local_discriminators
-        if adversarial and shown[0].any() and shown[1].any():
+        if weights.global_discriminator or weights.local_discriminators:
             judged = states if judged is None else judged
-            sides, strength = (tags[:, 0], own_task), reversal_strength(progress)
-            (global_main, local_main), (global_other, local_other) = (
-                self.discriminators(judged[rows], sides[side][rows].sigmoid(), side, strength)
-                for side, rows in enumerate(shown)
-            )
-            terms["global"] = weights.global_discriminator * (global_main + global_other) / 2
-            local = local_main + weights.local_auxiliary_share * local_other
-            terms["local"] = weights.local_discriminators * local / 2
-        return {name: term for name, term in terms.items() if term is not None}
+            terms |= self._adversarial(judged, (tags[:, 0], own_task), targets, weights, progress)
+        present = {name: term for name, term in terms.items() if term is not None}
+        if self.on_losses:
+            self.on_losses(present)
+        return present
+
+    def _adversarial(
+        self,
+        judged: Tensor,
+        logits: tuple[Tensor, Tensor],
+        targets: Targets,
+        weights: LossWeights,
+        progress: float,
+    ) -> dict[str, Tensor]:
+        """`logits` are those of the metaphor classifier, and of each word's auxiliary one."""
+        main, other = ~targets.outputs[METAPHOR.name].isnan(), ~targets.auxiliary.isnan()
+        if not weights.as_published:
+            # Sense targets are all content words, so function words would give the task away.
+            main &= targets.is_content
+            # Or the classifiers would learn to serve the discriminators.
+            logits = logits[0].detach(), logits[1].detach()
+        if not (main.any() and other.any()):
+            return {}
+        strength = reversal_strength(progress)
+        (global_main, local_main), (global_other, local_other) = (
+            self.discriminators(judged[rows], logits[side][rows].sigmoid(), side, strength)
+            for side, rows in enumerate((main, other))
+        )
+        local = local_main + weights.local_auxiliary_share * local_other
+        return {
+            "global": weights.global_discriminator * (global_main + global_other) / 2,
+            "local": weights.local_discriminators * local / (1 if weights.as_published else 2),
+        }
 
 
 def _loss(logits: Tensor, target: Tensor, weight: float, positive: float = 1.0) -> Tensor | None:

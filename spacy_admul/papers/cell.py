@@ -1,23 +1,23 @@
 """One run of a grid: `spacy train`'s own loop, with a score after each epoch."""
 
+import gc
 import json
+import math
 import shutil
 import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from sklearn.model_selection import GroupKFold
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_training
 from spacy.util import registry
 from thinc.api import Config, ConfigValidationError
 
-from spacy_admul.corpora.docbin import read_docbin, write_docbin
+from spacy_admul.corpora.docbin import write_docbin
 from spacy_admul.corpora.published.conversion import count
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.doc.scoring import Outcomes
@@ -26,28 +26,33 @@ from spacy_admul.evaluation.running import outcomes_on
 from spacy_admul.evaluation.scores import METRICS, evaluate
 from spacy_admul.files.staging import staged
 from spacy_admul.papers.grid import FEWEST_STEPS, Cell
+from spacy_admul.papers.mechanism import Mechanism
+from spacy_admul.papers.splits import Splits, read_splits
 from spacy_admul.pipeline.detector import detector_of
 from spacy_admul.training.resume import checkpoint_logger
 
 _LOGGER = "admul.EpochScores.v1"
-
-
-@dataclass
-class Splits:
-    train: list[Sentence]
-    dev: list[Sentence]
-    tests: dict[str, list[Sentence]]
+# A shorter run starts again if it is interrupted: a checkpoint is three times the model's size.
+_FEWEST_STEPS_TO_RESUME = 200
 
 
 def run_cell(cell: Cell, work: Path, device: str) -> dict[str, Any]:
     """The cell's record. Interrupted, it resumes from what it left in `work`."""
+    # The last cell's model and optimiser are in reference cycles, and hold gigabytes.
+    gc.collect()
+    started = time.process_time()
     splits = read_splits(cell)
     scratch = work / "unfinished"
     write_docbin(splits.train, scratch / "train.spacy")
-    epochs = _EpochScores(cell, splits, scratch / "epochs.json", work)
-    registry.loggers.register(_LOGGER, func=epochs.make_logger)
+    if cell.protocol.match_senses:
+        write_docbin(splits.senses, scratch / "senses.spacy")
     try:
         config, steps_per_epoch = _training_config(cell, scratch, device)
+        if not config["paths"]["checkpoints"]:
+            for left in scratch.glob("*.json"):
+                left.unlink()
+        epochs = _EpochScores(cell, splits, scratch, work, steps_per_epoch)
+        registry.loggers.register(_LOGGER, func=epochs.make_logger)
         with redirect_stdout(sys.stderr):
             nlp, _ = run_training(init_nlp(config), stdout=sys.stderr)
     except ConfigValidationError as error:
@@ -61,42 +66,19 @@ def run_cell(cell: Cell, work: Path, device: str) -> dict[str, Any]:
         "seed": config["system"]["seed"],
         "device": str(detector.device),
         "dev_f1": [epoch["dev"] for epoch in history],
-        "epoch": chosen + 1,
+        "epoch": history[chosen]["epoch"],
         "scores": history[chosen]["scores"],
         "targets_per_second": round(targets_per_step * epochs.steps / epochs.seconds),
     }
-    if cell.protocol.choose_epoch:
-        record["best_epoch_on_test"] = {
-            name: max(epoch["scores"][name]["f1"] for epoch in history)
-            for name in cell.protocol.folds
-        }
+    for name in cell.protocol.folds:
+        by_epoch = {str(epoch["epoch"]): epoch["scores"][name]["f1"] for epoch in history}
+        record["fold_f1_by_epoch"] = by_epoch
+        record["best_epoch_on_test"] = {name: max(by_epoch.values())}
+    if epochs.mechanism:
+        record |= epochs.mechanism.finish()
+    record["processor_seconds"] = round(time.process_time() - started)
     shutil.rmtree(scratch)
     return record
-
-
-def read_splits(cell: Cell) -> Splits:
-    """With folds, the next fold is dev. A document, or a row's duplicates, stay in one fold."""
-    protocol, paths = cell.protocol, cell.config["paths"]
-    train = _read(paths["train"])
-    tests = {name: _read(path) for name, path in protocol.tests.items()}
-    if not protocol.folds:
-        return Splits(train, _read(paths["dev"]) if protocol.choose_epoch else [], tests)
-    ((name, n_folds),) = protocol.folds.items()
-    splitter = GroupKFold(n_folds, shuffle=True, random_state=0)
-    documents = [sentence.meta["doc"] for sentence in train]
-    fewest, most = 2 + protocol.choose_epoch, len(set(documents))
-    if not fewest <= n_folds <= most:
-        raise AdmulError(f"{paths['train']} makes {fewest} to {most} folds, not {n_folds}.")
-    folds = [[train[i] for i in rows] for _, rows in splitter.split(documents, groups=documents)]
-    test, *rest = folds[protocol.fold :] + folds[: protocol.fold]
-    dev = rest.pop(0) if protocol.choose_epoch else []
-    return Splits([sentence for fold in rest for sentence in fold], dev, tests | {name: test})
-
-
-def _read(path: str) -> list[Sentence]:
-    if not Path(path).is_file():
-        raise AdmulError(f"There is no {path}. `spacy project run papers` writes it.")
-    return read_docbin(Path(path))
 
 
 def _training_config(cell: Cell, scratch: Path, device: str) -> tuple[Config, int]:
@@ -104,7 +86,6 @@ def _training_config(cell: Cell, scratch: Path, device: str) -> tuple[Config, in
     cell = cell.changed(
         {
             "paths.train": f"{folder}/train.spacy",
-            "paths.checkpoints": f"{folder}/checkpoints",
             "components.admul.device": device,
             # spaCy insists on scoring something. Our logger scores dev, on its targets alone.
             "paths.dev": f"{folder}/train.spacy",
@@ -113,6 +94,8 @@ def _training_config(cell: Cell, scratch: Path, device: str) -> tuple[Config, in
             "training.logger.@loggers": _LOGGER,
         }
     )
+    if protocol.match_senses:
+        cell = cell.changed({"paths.senses": f"{folder}/senses.spacy"})
     reader = registry.resolve({"reader": cell.config.interpolate()["corpora"]["train"]})["reader"]
     steps_per_epoch = reader.steps_per_epoch()
     steps = protocol.steps or protocol.epochs * steps_per_epoch
@@ -123,8 +106,9 @@ def _training_config(cell: Cell, scratch: Path, device: str) -> tuple[Config, in
     schedule = {
         "training.max_steps": steps,
         "training.eval_frequency": (
-            steps_per_epoch if protocol.choose_epoch and not protocol.steps else steps
+            steps_per_epoch if protocol.first_scored_epoch and not protocol.steps else steps
         ),
+        "paths.checkpoints": f"{folder}/checkpoints" if steps >= _FEWEST_STEPS_TO_RESUME else None,
     }
     if protocol.warmup:
         schedule["training.optimizer.learn_rate.warmup_steps"] = round(protocol.warmup * steps)
@@ -132,22 +116,30 @@ def _training_config(cell: Cell, scratch: Path, device: str) -> tuple[Config, in
 
 
 def _chosen(history: Sequence[dict[str, Any]]) -> int:
-    """The first epoch with the best score on dev."""
-    return max(range(len(history)), key=lambda epoch: history[epoch]["dev"] or 0)
+    """The first epoch with the best score on dev, or the last if there is no dev."""
+    if history[-1]["dev"] is None:
+        return len(history) - 1
+    return max(range(len(history)), key=lambda epoch: history[epoch]["dev"])
 
 
 class _EpochScores:
     """Times the steps and scores the epochs, from the place of spaCy's logger."""
 
-    def __init__(self, cell: Cell, splits: Splits, path: Path, work: Path) -> None:
+    def __init__(
+        self, cell: Cell, splits: Splits, scratch: Path, work: Path, steps_per_epoch: int
+    ) -> None:
+        self._steps_per_epoch, path = steps_per_epoch, scratch / "epochs.json"
+        self.mechanism = Mechanism(cell, scratch) if cell.protocol.mechanism else None
         self._protocol, self._splits, self._path, self._work = cell.protocol, splits, path, work
         self.history = json.loads(path.read_bytes()) if path.is_file() else {}
         self.steps, self.seconds = 0, 0.0
 
-    def make_logger(self, checkpoints: str) -> Callable:
+    def make_logger(self, checkpoints: str | None) -> Callable:
         def setup(nlp: Language, stdout: IO, stderr: IO) -> tuple[Callable, Callable]:
             log_step, finish = checkpoint_logger(checkpoints)(nlp, stdout, stderr)
             last_step: float | None = None
+            if self.mechanism:
+                self.mechanism.start(nlp)
 
             def log(info: dict[str, Any] | None) -> None:
                 nonlocal last_step
@@ -156,7 +148,7 @@ class _EpochScores:
                     self.steps += 1
                     self.seconds += time.perf_counter() - last_step
                     if info and str(info["step"]) not in self.history:
-                        self._score(nlp, str(info["step"]))
+                        self._score(nlp, info["step"])
                 dev = self.history.get(str(info["step"]), {}).get("dev") if info else None
                 log_step(info and info | {"score": dev or 0.0})
                 last_step = time.perf_counter()
@@ -165,13 +157,16 @@ class _EpochScores:
 
         return setup
 
-    def _score(self, nlp: Language, step: str) -> None:
-        dev = self._splits.dev
+    def _score(self, nlp: Language, step: int) -> None:
+        dev, number = self._splits.dev, math.ceil(step / self._steps_per_epoch)
+        if not self._protocol.steps and number < (self._protocol.first_scored_epoch or 0):
+            return
         epoch: dict[str, Any] = {
+            "epoch": number,
             "dev": round(outcomes_on(nlp, dev).metrics()["f1"], 4) if dev else None,
             "scores": {},
         }
-        self.history[step] = epoch
+        self.history[str(step)] = epoch
         is_best = _chosen(list(self.history.values())) == len(self.history) - 1
         # The paper's rule for folds needs every epoch's score on test.
         for name, sentences in self._splits.tests.items():

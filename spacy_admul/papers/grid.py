@@ -3,8 +3,8 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass, fields, replace
-from functools import cache
-from itertools import product
+from functools import cache, cached_property
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -23,21 +23,36 @@ from spacy_admul.papers.settings import (
     TableSettings,
     mistakes_in,
 )
+from spacy_admul.places import DEFAULT_WEIGHTS
+from spacy_admul.runtime.weights import Weights
 
 # thinc's slanted triangular schedule divides by a tenth of the steps, rounded down.
 FEWEST_STEPS = 10
+# A new setting goes here, so that the records that users have stored keep their keys.
+_KEYED_IF_USED = ("score_from_epoch", "train_share", "match_senses", "mechanism")
 
 
 @dataclass(frozen=True)
 class Cell:
     config: Config
     protocol: Protocol
+    # Of the trained weights that it goes on from, if any.
+    weights_hash: str | None = None
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The same run has the same key in every table, and a changed one has a new key."""
-        text = json.dumps([self.config, asdict(self.protocol)], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:12]
+        unused = {name: getattr(Protocol(), name) for name in _KEYED_IF_USED}.items()
+        protocol = dict(item for item in asdict(self.protocol).items() if item not in unused)
+        text = json.dumps([self.config, protocol], sort_keys=True)
+        settings = hashlib.sha256(text.encode()).hexdigest()[:12]
+        return f"{settings}-{self.weights_hash}" if self.weights_hash else settings
+
+    @property
+    def start_weights(self) -> str | None:
+        if self.config["initialize"]["components"]["admul"].get("encoder"):
+            return None
+        return self.config.interpolate()["components"]["admul"].get("weights", DEFAULT_WEIGHTS)
 
     def changed(self, settings: dict[str, Any]) -> "Cell":
         """Keys with a dot change the config, and the others the protocol."""
@@ -52,12 +67,18 @@ class Cell:
                 protocol[key] = value
             else:
                 raise AdmulError(f"A grid has no setting '{key}'.")
-        return Cell(config, replace(self.protocol, **protocol))
+        return Cell(config, replace(self.protocol, **protocol), self.weights_hash)
 
     def with_encoder(self, name: str) -> "Cell":
         """A run that goes on from trained weights keeps theirs."""
-        is_fresh = self.config["initialize"]["components"]["admul"]["encoder"]
-        return self.changed({"initialize.components.admul.encoder": name}) if is_fresh else self
+        if self.start_weights:
+            return self
+        return self.changed({"initialize.components.admul.encoder": name})
+
+
+def hash_of(weights: str) -> str:
+    """As on the model cards."""
+    return Weights.load(weights).digest[:16]
 
 
 @dataclass
@@ -72,6 +93,9 @@ class PlannedRow:
     @property
     def keys(self) -> list[str]:
         return [cell.key for cell in self.cells]
+
+    def published_f1(self, test: str) -> float | None:
+        return self.published.get(test, PublishedScores()).f1
 
     @property
     def label(self) -> str:
@@ -103,7 +127,9 @@ class Grid:
             self._file = GridFile.model_validate(content)
         self._path, self._size, self._results = path, size, results
         self._seeds, self._encoder, self._trial = seeds, encoder, trial
-        self.tables = self._file.tables
+        self._hash_of = cache(hash_of)
+        self._made: dict[str, list[Cell]] = {}
+        self.tables, self.claims = self._file.tables, self._file.claims
 
     def chosen(self, tables: list[str], rows: list[str]) -> list[tuple[str, str]]:
         """Each table and row that was asked for, after the search that it takes settings from."""
@@ -123,6 +149,9 @@ class Grid:
         # Making the cells shows any mistake now, and not after hours.
         for table, row in order:
             self.rows(table, row)
+        for table in dict(order):
+            for name in chain.from_iterable(self.tables[table].gains):
+                self.row(table, name)
         return order
 
     def rows(self, table: str, only: str | None = None) -> list[PlannedRow]:
@@ -131,6 +160,8 @@ class Grid:
         best_of = cache(self._best)
         for name in [only] if only else self.tables[table].rows:
             settings = self._settings(table, name)
+            if settings.skip:
+                continue
             best = best_of(settings.best_of) if settings.best_of else {}
             for values in product(*settings.vary.values()):
                 varied = dict(zip(settings.vary, values, strict=True))
@@ -138,6 +169,15 @@ class Grid:
                     changed = RowSettings.model_validate(settings.model_dump() | best | varied)
                     rows.append(PlannedRow(name, varied, changed.published, self._cells(changed)))
         return rows
+
+    def row(self, table: str, name: str) -> PlannedRow | None:
+        """The row that a claim or a gain names, unless this size skips it."""
+        if table not in self.tables or name not in self.tables[table].rows:
+            raise AdmulError(f"{self._path} compares the row '{name}' of '{table}', but has none.")
+        rows = self.rows(table, name)
+        if len(rows) > 1:
+            raise AdmulError(f"{self._path} compares the row '{name}' of '{table}', which varies.")
+        return rows[0] if rows else None
 
     def _settings(self, table: str, row: str) -> RowSettings:
         merged: dict[str, Any] = {}
@@ -147,10 +187,18 @@ class Grid:
             return RowSettings.model_validate(merged)
 
     def _cells(self, settings: RowSettings) -> list[Cell]:
+        # Claims and gains name the same rows again and again.
+        if (text := settings.model_dump_json()) not in self._made:
+            self._made[text] = self._make_cells(settings)
+        return self._made[text]
+
+    def _make_cells(self, settings: RowSettings) -> list[Cell]:
         config = load_config(self._path.parent / settings.config)
         base = Cell(config, Protocol()).changed(settings.model_extra or {})
         if self._encoder:
             base = base.with_encoder(self._encoder)
+        if base.start_weights:
+            base = replace(base, weights_hash=self._hash_of(base.start_weights))
         if self._trial:
             return [base.changed({"steps": FEWEST_STEPS})]
         n_folds = max(base.protocol.folds.values(), default=1)
@@ -168,11 +216,14 @@ class Grid:
         return self.tables[name]
 
     def _best(self, table: str) -> dict[str, Any]:
-        """The varied settings of the best row so far."""
+        """The varied settings of the best row so far, and its best epoch if several are scored."""
         self._search(table)
         scored = []
         for row in self.rows(table):
-            (held_out,) = row.cells[0].protocol.folds
-            if scores := self._results.scores(row.keys, held_out):
+            protocol = row.cells[0].protocol
+            if protocol.score_from_epoch:
+                by_epoch = self._results.mean_by_epoch(row.keys).items()
+                scored += [(f1, row.varied | {"epochs": epoch}) for epoch, f1 in by_epoch]
+            elif scores := self._results.scores(row.keys, *protocol.folds):
                 scored.append((sum(scores) / len(scores), row.varied))
         return max(scored, key=lambda pair: pair[0])[1] if scored else {}

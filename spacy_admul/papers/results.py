@@ -3,12 +3,14 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from filelock import FileLock
 
 from spacy_admul.files.problems import reading_as
 from spacy_admul.files.staging import staged
+from spacy_admul.papers.settings import PROBE
 
 
 class Results:
@@ -29,9 +31,27 @@ class Results:
         return [self.records[key] for key in keys] if set(keys) <= set(self.records) else []
 
     def scores(self, keys: Sequence[str], test: str, metric: str = "f1") -> list[float]:
-        """A word class or a genre has F1 alone."""
+        """A word class or a genre has F1 alone. A single run's probe gives each of its folds."""
+        if test == PROBE:
+            probes = [r["probe"]["after"] for r in self.of(keys) if "probe" in r]
+            return probes[0] if len(probes) == 1 else list(map(mean, probes))
         measured = (record["scores"].get(test, {}) for record in self.of(keys))
         return [scores[metric] for scores in measured if metric in scores]
+
+    def mean_by_epoch(self, keys: Sequence[str]) -> dict[int, float]:
+        """F1 on the held-out folds."""
+        runs = [record["fold_f1_by_epoch"] for record in self.of(keys)]
+        return {int(epoch): mean(run[epoch] for run in runs) for epoch in (runs[0] if runs else ())}
+
+    def stale(self, keys: Sequence[str]) -> list[str]:
+        """The keys of the latest finished runs of these cells from other start weights."""
+        settings = [key.partition("-")[0] for key in keys]
+        for stored in reversed(self.records):
+            first, dash, weights = stored.partition("-")
+            others = [key + dash + weights for key in settings]
+            if first == settings[0] and others != list(keys) and self.of(others):
+                return others
+        return []
 
     def _read(self) -> dict[str, Any]:
         with reading_as("JSON", str(self._path)):

@@ -30,10 +30,11 @@ def mixed_tasks(
     seed: int = 0,
     by_target: bool = False,
     interleave: bool = False,
+    separate_seeds: bool = False,
 ) -> "Mixture":
     """Use it with `max_epochs = -1` and `spacy.batch_by_sequence.v1` of the same `batch_size`."""
     used = [source for source in sources.values() if source.get("share", 1)]
-    return Mixture(used, batch_size, lowercase, seed, by_target, interleave)
+    return Mixture(used, batch_size, lowercase, seed, by_target, interleave, separate_seeds)
 
 
 @dataclass
@@ -43,7 +44,9 @@ class Mixture:
 
     `lowercase` is the share of sentences that the model sees without capitals. With `by_target`,
     a batch counts labelled words, each with its own copy of its sentence. With `interleave`, each
-    batch has one source, and each source is spread evenly over an epoch, once.
+    batch has one source, and each source is spread evenly over an epoch, once. With
+    `separate_seeds`, a source's order doesn't depend on those after it, so that runs with and
+    without them can be paired.
     """
 
     sources: list[dict[str, Any]]
@@ -52,11 +55,17 @@ class Mixture:
     seed: int
     by_target: bool
     interleave: bool
+    separate_seeds: bool = False
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         rng = random.Random(self.seed)
         units = [self._read(source, nlp.vocab) for source in self.sources]
-        streams = [_shuffled_for_ever(part, rng) for part in units]
+        streams = [
+            _shuffled_for_ever(
+                part, random.Random(f"{self.seed} {i}") if self.separate_seeds else rng
+            )
+            for i, part in enumerate(units)
+        ]
         for source, size in cycle(self._turns([len(part) for part in units])):
             for doc, target in islice(streams[source], size):
                 gold = doc if target is None else _with_one_label(doc, target)

@@ -65,6 +65,43 @@ def test_loss_equals_the_papers_formula_in_plain_arithmetic(heads):
     )
 
 
+def test_the_published_loss_and_its_gradients_are_those_of_two_class_softmaxes(heads):
+    states = torch.tensor(STATES, requires_grad=True)
+    judges = heads.discriminators
+
+    def logits(layer, rows):
+        return torch.nn.functional.pad(layer(rows), (1, 0))
+
+    def entropy(layer, rows, labels, **weight):
+        return torch.nn.functional.cross_entropy(
+            logits(layer, rows), torch.tensor(labels), **weight
+        )
+
+    def local(rows, classifier, task):
+        shares, turned = logits(classifier, rows).softmax(1), reverse_gradient(rows, 0.1)
+        pairs = enumerate(judges.by_class)
+        return sum(entropy(judge, shares[:, [c]] * turned, [task] * 2) for c, judge in pairs)
+
+    md, bsd = states[:2], states[3:]
+    expected = (
+        entropy(heads.tagger, md, [1, 0], weight=torch.tensor([1.0, 4.0]))
+        + 0.2 * entropy(heads.sense, bsd, [0, 1])
+        + 0.1 * entropy(judges.overall, reverse_gradient(torch.cat([md, bsd]), 0.1), [0, 0, 1, 1])
+        + 0.1 * (local(md, heads.tagger, 0) + 0.3 * local(bsd, heads.sense, 1))
+    )
+    weights = LossWeights(metaphor_class=4, as_published=True)
+    ours = sum(heads.losses(states, targets(), weights, 0).values())
+
+    torch.testing.assert_close(ours, expected)
+    inputs = [states, *heads.parameters()]
+    torch.testing.assert_close(*(torch.autograd.grad(loss, inputs) for loss in (ours, expected)))
+
+
+def test_by_default_the_discriminators_teach_the_classifiers_nothing(heads):
+    heads.losses(torch.tensor(STATES), targets(), LossWeights(), 0)["local"].backward()
+    assert heads.tagger.weight.grad is None and heads.sense.weight.grad is None
+
+
 def test_each_auxiliary_task_has_its_own_classifier_and_weight(heads):
     heads.add_tasks(["sense", "idioms"])
     weights = LossWeights(tasks={"sense": 0.2, "idioms": 0.1})

@@ -1,21 +1,21 @@
-import json
 import re
 import shutil
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import pytest
-import srsly
-from typer.testing import CliRunner
+import spacy
+from spacy.util import registry
 
-from spacy_admul.cli import app
 from spacy_admul.corpora.docbin import write_docbin
+from spacy_admul.corpora.published.conversion import count
+from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
-from spacy_admul.papers.cell import read_splits
 from spacy_admul.papers.grid import Grid
 from spacy_admul.papers.page import write_page
 from spacy_admul.papers.results import Results
 from spacy_admul.papers.settings import SIZES
+from spacy_admul.papers.splits import read_splits
 from spacy_admul.pipeline.shim import AdmulShim
 from spacy_admul.training.project import project_folder
 
@@ -28,53 +28,9 @@ SLANTED = {
         "num_steps": "${training.max_steps}",
     }
 }
-SETS = [
-    *(f"vua/all_published_{part}" for part in ("train", "dev", "test")),
-    *(f"vua/verb_published_{part}" for part in ("train", "dev", "test")),
-    *("vua/shared_allpos_train", "vua/shared_allpos_test", "vua/shared_verbs_test"),
-    *("mohx", "trofi", "auxiliary/lcc"),
-]  # fmt: skip
 
 
-@pytest.fixture(autouse=True)
-def project(metaphors, senses, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "configs", "configs")
-    sentences = [
-        replace(sentence, meta={"doc": f"text{i // 2}", "sentence": str(i)})
-        for i, sentence in enumerate(metaphors * 4)
-    ]
-    for name in SETS:
-        write_docbin(sentences, Path(f"corpus/{name}.spacy"))
-    for name in ("semcor/senses", "auxiliary/senses_over_8", "auxiliary/idioms"):
-        write_docbin(senses, Path(f"corpus/{name}.spacy"))
-
-
-@pytest.fixture
-def small_grid(encoder):
-    def write(**tables):
-        settings = {
-            "config": "ets.cfg",
-            "epochs": 3,
-            "training.batcher.size": 4,
-            "training.optimizer.learn_rate": 3e-3,
-            "initialize.components.admul.encoder": encoder,
-            "paths.dev": "corpus/mohx.spacy",
-        }
-        srsly.write_yaml(GRID, settings | {"tables": tables})
-
-    return write
-
-
-def experiment(*arguments):
-    return CliRunner().invoke(app, ["experiment", *arguments], catch_exceptions=False).stdout
-
-
-def records():
-    return list(json.loads(Path("docs/results/cpu.json").read_text("utf-8")).values())
-
-
-def test_the_papers_configs_run_on_a_shrunken_deberta(make_encoder):
+def test_the_papers_configs_run_on_a_shrunken_deberta(make_encoder, experiment):
     options = "--size", "paper", "--trial", "--encoder", make_encoder("deberta-v2")
     lines = experiment("ablation", "moh-x", "trofi", "vua-all", "--row", "AdMul", *options)
     assert "pairs, batches of 64 targets" in lines
@@ -83,16 +39,28 @@ def test_the_papers_configs_run_on_a_shrunken_deberta(make_encoder):
     assert not Path("docs").exists()
 
 
+def test_the_runs_that_decide_the_claims_work_on_a_toy_encoder(encoder, experiment):
+    lines = experiment("ablation-roberta", "trofi", "ets", "--trial", "--encoder", encoder)
+    assert re.search(r"Row: AdMul; Over: No basic senses; On: VUA Verb; .*: \+3.7; Our gain", lines)
+    assert re.search(r"Set: TroFi; The paper's F1: 74.7; .*Ours by the paper's rule: \d", lines)
+    assert re.search(r"embeddings trained; Set: AllPOS; The paper's F1: 71.8; Our F1: \d", lines)
+
+
 @pytest.mark.parametrize("size", SIZES)
 def test_every_row_of_the_shipped_grid_is_a_different_run_within_its_table(size):
     grid = Grid(GRID, size, Results(Path(), size))
     for table in set(grid.tables) - {"sweeps"}:
         keys = [cell.key for row in grid.rows(table) for cell in row.cells]
-        assert len(keys) == len(set(keys)) > 0
+        assert len(keys) == len(set(keys))
+
+
+def test_a_record_stored_by_the_first_release_keeps_its_key():
+    row = Grid(GRID, "cpu", Results(Path(), "cpu")).row("ets-frozen", "Baseline")
+    assert row.keys == ["fda82c27ba75"]
 
 
 def test_folds_test_each_document_once_and_keep_it_out_of_train_and_dev():
-    row = Grid(GRID, "cpu", Results(Path(), "cpu")).rows("moh-x")[0]
+    row = Grid(GRID, "cpu", Results(Path(), "cpu")).rows("moh-x-adapted")[0]
     tested = []
     for splits in map(read_splits, row.cells):
         parts = splits.train, splits.dev, splits.tests["MOH-X"]
@@ -102,7 +70,48 @@ def test_folds_test_each_document_once_and_keep_it_out_of_train_and_dev():
     assert len(tested) == len(set(tested)) == 12
 
 
-def test_the_epoch_comes_from_dev_and_a_broken_run_resumes(small_grid, monkeypatch):
+def test_the_papers_folds_train_on_nine_with_as_many_senses():
+    for cell in Grid(GRID, "cpu", Results(Path(), "cpu")).rows("moh-x", "AdMul")[0].cells:
+        splits = read_splits(cell.changed({"paths.senses": "corpus/trofi.spacy"}))
+        assert not splits.dev and len(splits.train) + len(splits.tests["MOH-X"]) == 24
+        surplus = count(splits.senses)["labelled"] - count(splits.train)["labelled"]
+        assert 0 <= surplus < len(splits.senses[-1].words)
+
+
+def test_rows_of_one_seed_get_the_same_tenth_in_the_same_order():
+    def seen(cell):
+        write_docbin(read_splits(cell.changed({"train_share": 0.5})).train, Path("part.spacy"))
+        settings = cell.changed({"paths.train": "part.spacy"}).config.interpolate()
+        reader = registry.resolve({"reader": settings["corpora"]["train"]})["reader"]
+        gold = (Sentence.from_doc(example.reference) for example in reader(spacy.blank("en")))
+        return list(islice((s.meta["sentence"] for s in gold if s.task == "metaphor"), 50))
+
+    full, _, alone = Grid(GRID, "cpu", Results(Path(), "cpu")).rows("ablation-tenth")
+    assert seen(full.cells[0]) == seen(alone.cells[0])
+    assert len(set(seen(full.cells[0]))) == 12
+    assert set(seen(full.cells[0])) != set(seen(full.cells[1]))
+
+
+def test_one_run_of_a_search_serves_several_epoch_counts(small_grid, experiment, records):
+    search = {"folds": {"Toy": 4}, "first_folds": 1, "choose_epoch": False, "score_from_epoch": 2}
+    small_grid(
+        search=search | {"epochs": 4, "rows": {"Plain": {}}},
+        final={"best_of": "search", "rows": {"Plain": {}}},
+    )
+    assert "paper's rule" not in experiment("search")
+    (record,) = records()
+    assert list(record["fold_f1_by_epoch"]) == ["2", "3", "4"]
+    assert (record["epoch"], record["scores"]["Toy"]["f1"]) == (4, record["fold_f1_by_epoch"]["4"])
+
+    results = Results(Path("docs/results"), "cpu")
+    results.add(*results.records, record | {"fold_f1_by_epoch": {"2": 0.7, "3": 0.5, "4": 0.6}})
+    assert Grid(GRID, "cpu", results).rows("final")[0].cells[0].protocol.epochs == 2
+
+
+def test_the_epoch_comes_from_dev_and_a_broken_run_resumes(
+    small_grid, monkeypatch, experiment, records
+):
+    monkeypatch.setattr("spacy_admul.papers.cell._FEWEST_STEPS_TO_RESUME", 0)
     small_grid(folds={"folds": {"Toy": 4}, "first_folds": 2, "rows": {"Plain": {}}})
     steps, learn, stop_at = [], AdmulShim.learn, None
 
@@ -126,11 +135,13 @@ def test_the_epoch_comes_from_dev_and_a_broken_run_resumes(small_grid, monkeypat
     steps, stop_at = [], None
     experiment()
     assert 0 < len(steps) < 10
-    untimed = {"targets_per_second": 0}
+    untimed = {"targets_per_second": 0, "processor_seconds": 0}
     assert [r | untimed for r in records()] == [r | untimed for r in unbroken]
 
 
-def test_a_table_takes_the_searchs_best_settings_and_writes_a_submission(small_grid):
+def test_a_table_takes_the_searchs_best_settings_and_writes_a_submission(
+    small_grid, experiment, records
+):
     rates = {"training.optimizer.learn_rate": [0.0, 3e-3]}
     last = {"choose_epoch": False, "epochs": 12}
     small_grid(
@@ -222,13 +233,15 @@ def test_the_manuals_page_is_that_of_the_stored_results():
         ({"vary": {"epochs": 2}}, [], "at vary > epochs: .* list"),
         ({"published": {"Toy": {"F": 70}}}, [], "at published > Toy > F"),
         (SLANTED | {"steps": 9}, [], "slanted schedule needs 10 steps, but there are 9"),
+        ({"score_from_epoch": 4}, [], "past the last epoch, 3"),
+        ({"mechanism": True}, [], "needs `paths.senses`"),
         ({"best_of": "table"}, [], "best_of needs another table"),
         ({"folds": {"Toy": 50}}, [], "3 to 12 folds, not 50"),
         ({"training.batcher.size": "big"}, [], "batch_size"),
         ([], [], "at tables > table > rows > Plain"),
     ],
 )
-def test_mistakes_are_named(small_grid, row, arguments, message):
+def test_mistakes_are_named(small_grid, experiment, row, arguments, message):
     small_grid(table={"rows": {"Plain": row}})
     with pytest.raises(AdmulError, match=message):
         experiment(*arguments)

@@ -5,10 +5,12 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
 from thinc.api import Model
 
 # Importing it registers the fields, so that any pipeline can read them on a stored Doc.
-from spacy_admul.doc.fields import RATE, token_defaults
+from spacy_admul.doc.fields import MARK, RATE, token_defaults
+from spacy_admul.doc.paraphrases import PARAPHRASES
 from spacy_admul.errors import AdmulError
 from spacy_admul.outputs import STANDARD
 from spacy_admul.places import DEFAULT_WEIGHTS
@@ -87,3 +89,17 @@ def make_speller(nlp: Language, name: str) -> Any:
     from spacy_admul.pipeline.spelling import correct_spelling
 
     return correct_spelling
+
+
+@Language.factory(
+    "admul_paraphrase",
+    requires=[f"token._.{MARK}"],
+    assigns=[f"token._.{PARAPHRASES}"],
+    default_config={"words": "vivid"},
+)
+def make_paraphraser(nlp: Language, name: str, words: str) -> Callable[[Doc], Doc]:
+    if nlp.lang != "en":
+        raise AdmulError(f"admul_paraphrase knows only English, but the pipeline is '{nlp.lang}'.")
+    from spacy_admul.pipeline.paraphrases import ParaphrasePipe
+
+    return ParaphrasePipe(nlp, name, words)

@@ -6,6 +6,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from spacy_admul.doc.paraphrases import PARAPHRASES, register_paraphrases
 from spacy_admul.doc.spans import FollowingSpans
 from spacy_admul.doc.user_data import reset, stored_values
 from spacy_admul.outputs import STANDARD, Output
@@ -24,6 +25,7 @@ def register_extensions(outputs: Iterable[Output], prefix: str = "") -> None:
             Token.set_extension(prefix + name, default=default)
     if not Doc.has_extension(prefix + RATE):
         Doc.set_extension(prefix + RATE, default=None)
+    register_paraphrases(prefix)
 
 
 def write_predictions(
@@ -38,7 +40,8 @@ def write_predictions(
 ) -> None:
     """Store one detector's results. `values` has a list for each field, with an entry a token."""
     data = stored_values(doc)
-    reset(doc, {prefix + name: default for name, default in defaults.items()})
+    # Paraphrases belong to the earlier marks.
+    reset(doc, {prefix + name: value for name, value in defaults.items()}, [prefix + PARAPHRASES])
     offsets = doc.to_array("IDX").tolist()
     for name, column in {MARK: marked, **values}.items():
         # An empty value is the field's default, and takes no room.

@@ -6,7 +6,7 @@ setup(
     package_dir={"spacy_admul.project": "."},
     package_data={
         "": ["templates/*"],
-        "spacy_admul": ["py.typed", "weights/*/*"],
+        "spacy_admul": ["py.typed", "weights/*/*", "paraphrase/data/*"],
         "spacy_admul.project": ["project.yml", "configs/*", "labels/*", "labels/*/*"],
     },
     include_package_data=False,

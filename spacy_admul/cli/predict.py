@@ -100,6 +100,16 @@ def predict(
     precision: Annotated[
         str | None, option("Model", "NAME", "auto (the default), or float32 for the reference.")
     ] = None,
+    paraphrase: Annotated[
+        bool,
+        option(
+            "Model",
+            None,
+            "Give plain words for each vivid metaphor; with --words content, for every mark. "
+            "English only, slow, and downloads 1.4 GB once.",
+            "--paraphrase",
+        ),
+    ] = False,
     resume: Annotated[
         bool, option("Long runs", None, "Go on from unfinished work: the default.", "--resume")
     ] = False,
@@ -145,6 +155,7 @@ def predict(
             name=", ".join(path.stem for path in inputs or () if path.stem != "-"),
             reading=ReadOptions(decoding, text_column, id_column, sheet, lines),
             detector={name: value for name, value in settings.items() if value is not None},
+            paraphrase=paraphrase,
             lang=lang,
             match=match,
             meta=meta,

@@ -17,6 +17,8 @@ class Plan:
     """All that a worker needs to know."""
 
     detector: dict[str, Any] = field(default_factory=dict)
+    paraphrase: str | None = None
+    """Which marked words to paraphrase, if any."""
     lang: str | None = None
     """The language of every text, if the user has named it."""
     match: re.Pattern[str] | None = None

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 _CONNECT_SECONDS = 10
 _BATCHES_PER_THREAD = 3
 # Workers may differ in hardware, but not in these.
-_SHARED_SETTINGS = ("version", "weights_hash", "threshold")
+_SHARED_SETTINGS = ("version", "weights_hash", "threshold", "paraphrase")
 
 # A worker process keeps one model: that of the latest run.
 _taggers: dict[str, Tagger] = {}

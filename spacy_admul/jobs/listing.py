@@ -11,11 +11,12 @@ from spacy.tokens import Doc
 from spacy_admul.analysis.question import Options
 from spacy_admul.analysis.study import Study
 from spacy_admul.doc.fields import RATE
+from spacy_admul.doc.paraphrases import has_paraphrases
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import Account
 from spacy_admul.files.chunks import batched
 from spacy_admul.files.plain_values import as_text, plain_value, valid_text
-from spacy_admul.jobs import tagging
+from spacy_admul.jobs import paraphrasing, tagging
 from spacy_admul.jobs.batch import Result
 from spacy_admul.jobs.languages import language_code, unless_foreign
 from spacy_admul.jobs.recording import add_doc, new_record
@@ -42,13 +43,15 @@ def concordance(
     about: Mapping[str, Terms] | None = None,
     all_uses: Terms = (),
     lang: str | None = None,
+    paraphrase: bool = False,
     **settings: object,
 ) -> list[dict[str, object]]:
     """One dict for each metaphor, in its context: ready for pandas or Polars.
 
     An item is a text, a Doc, or a pair of either and a dict of its columns, which may have an `id`.
-    A Doc that is tagged already keeps its marks, and no Doc is changed. The named options are those
-    of `spacy-admul predict`, and `settings` are the component's, such as `weights`.
+    A Doc that is tagged already keeps its marks and any paraphrases, and no Doc is changed. The
+    named options are those of `spacy-admul predict`, and `settings` are the component's, such as
+    `weights`.
     """
     options = Options(
         words=words,
@@ -58,7 +61,8 @@ def concordance(
         all_uses=_listed(all_uses),
     )
     items = [texts_or_docs] if isinstance(texts_or_docs, str | Doc) else texts_or_docs
-    study = Study(_records(items, lang and language_code(lang), settings), options)
+    paraphrased = paraphrasing.selection(words) if paraphrase else None
+    study = Study(_records(items, lang and language_code(lang), paraphrased, settings), options)
     return [row for part in study.concordance() for row in part.iter_rows(named=True)]
 
 
@@ -67,13 +71,15 @@ def _listed(terms: Terms) -> list[str]:
 
 
 def _records(
-    items: Iterable[Item], lang: str | None, settings: dict[str, object]
+    items: Iterable[Item], lang: str | None, paraphrased: str | None, settings: dict[str, object]
 ) -> Iterator[Record]:
     nlp = tagging.load_pipeline(settings)
     detector = cast("MetaphorDetector", nlp.get_pipe("admul"))
-    own = detector.describe()["lang"]
+    own, outputs = detector.describe()["lang"], detector.outputs
     maker = DocMaker(own, lang)
-    rate = f"{settings.get('extension_prefix', '')}{RATE}"
+    prefix = str(settings.get("extension_prefix", ""))
+    rate = prefix + RATE
+    paraphrase = paraphrasing.Paraphrasing(nlp, paraphrased, lang, prefix) if paraphrased else None
     spans_key = str(settings.get("spans_key", "metaphors"))
     records: list[Record] = []
 
@@ -96,12 +102,15 @@ def _records(
             else:
                 known = (code for code in (lang, doc.lang_, own) if code and code != ANY_LANGUAGE)
                 record = new_record(text, next(known, "") or name_language(text.text))
-                made = [(doc, 0)]
+                made = [(doc.copy() if paraphrase else doc, 0)]
             records.append(record)
             parts += [(record, *part) for part in made]
         deque(nlp.pipe(untagged), 0)
+        if paraphrase:
+            paraphrase((record, doc) for record, doc, _ in parts)
         for record, doc, offset in parts:
-            add_doc(record, doc, offset, detector.outputs, spans_key)
+            listed = bool(paraphrase) or has_paraphrases(doc, prefix)
+            add_doc(record, doc, offset, outputs, spans_key, prefix=prefix, paraphrases=listed)
             if not offset:
                 maker.note_limits(record, doc, result)
         return result

@@ -8,6 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_admul.doc.markup import is_markup
+from spacy_admul.doc.paraphrases import PARAPHRASES, has_paraphrases
 from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.doc.user_data import stored_values
 from spacy_admul.doc.words import word_mask
@@ -33,9 +34,19 @@ def new_record(text: Text, lang: str) -> Record:
 
 
 def add_doc(
-    record: Record, doc: Doc, offset: int, outputs: Sequence[Output], spans_key: str = "metaphors"
+    record: Record,
+    doc: Doc,
+    offset: int,
+    outputs: Sequence[Output],
+    spans_key: str = "metaphors",
+    *,
+    prefix: str = "",
+    paraphrases: bool = False,
 ) -> None:
-    """Add a Doc, which starts at `offset` in the record's text. `outputs` are its detector's."""
+    """Add a Doc, which starts at `offset` in the record's text. `outputs` are its detector's.
+
+    With `paraphrases` each mark has that key, which is None if the Doc wasn't paraphrased.
+    """
     ends, sentences = _sentences(doc, offset)
     record["sentences"] += sentences
     record["n_words"] += sum(n_words for _, _, n_words in sentences)
@@ -44,7 +55,10 @@ def add_doc(
     if not marked:
         return
     starts = [token.idx for token in marked]
-    columns = _columns(doc, starts, outputs)
+    columns = _columns(doc, starts, outputs, prefix)
+    if paraphrases:
+        found, field = has_paraphrases(doc, prefix), prefix + PARAPHRASES
+        columns["paraphrases"] = [token._.get(field) if found else None for token in marked]
     classes = columns.pop(WORD_CLASS.key)
     for token, at, pos, *values in zip(marked, starts, classes, *columns.values(), strict=True):
         word, pos = token.text, pos or ""
@@ -60,7 +74,9 @@ def add_doc(
         record["metaphors"].append(metaphor)
 
 
-def _columns(doc: Doc, starts: list[int], outputs: Sequence[Output]) -> dict[str, list[Any]]:
+def _columns(
+    doc: Doc, starts: list[int], outputs: Sequence[Output], prefix: str
+) -> dict[str, list[Any]]:
     """For each key, the values of the tokens at `starts`. An output that is lacking gives None."""
     data, present = stored_values(doc), {METAPHOR.name, *(output.name for output in outputs)}
     columns: dict[str, list[Any]] = {}
@@ -68,7 +84,7 @@ def _columns(doc: Doc, starts: list[int], outputs: Sequence[Output]) -> dict[str
         values: list[Any] = [None] * len(starts)
         flags = values
         if output.name in present:
-            field, empty = output.field, output.empty
+            field, empty = prefix + output.field, output.empty
             values = [data.get(("._.", field, at, None), empty) for at in starts]
             if not output.labels:
                 flags = [value >= output.threshold for value in values]

@@ -16,7 +16,7 @@ from spacy_admul.files import account
 from spacy_admul.files.chunks import batched
 from spacy_admul.files.folders import PARTIAL_SUFFIX, beside
 from spacy_admul.files.problems import require_extra
-from spacy_admul.jobs import foresight, provenance, tagging
+from spacy_admul.jobs import foresight, paraphrasing, provenance, tagging
 from spacy_admul.jobs.batch import TOKEN_SUFFIXES, Batch, Plan, Result, Totals
 from spacy_admul.jobs.checkpoint import Checkpoint, open_checkpoint
 from spacy_admul.jobs.destinations import OUTPUT_SUFFIXES, write_outputs
@@ -43,6 +43,7 @@ class Job:
     analysis: Options = field(default_factory=Options)
     reading: ReadOptions = field(default_factory=ReadOptions)
     detector: dict[str, Any] = field(default_factory=dict)
+    paraphrase: bool = False
     name: str = ""
     """What a report calls the corpus."""
     lang: str | None = None
@@ -145,6 +146,7 @@ def _plan(job: Job) -> Plan:
     pattern = NamePattern(job.name_pattern) if job.name_pattern else None
     return Plan(
         detector=job.detector | _marking_settings(job),
+        paraphrase=paraphrasing.selection(job.analysis.words) if job.paraphrase else None,
         lang=None if job.lang is None else language_code(job.lang),
         match=match,
         meta=MetaTable(job.meta, job.meta_id_column, job.reading.decoding) if job.meta else None,
@@ -196,8 +198,9 @@ def _positioned_entries(job: Job) -> Iterator[tuple[Entry, int]]:
         before += source.size
 
 
-def _batches(entries: Iterable[tuple[Entry, int]]) -> Iterator[Batch]:
-    for group in batched(entries, lambda p: p[0].size + _ROW_OVERHEAD, tagging.BATCH_CHARACTERS):
+def _batches(entries: Iterable[tuple[Entry, int]], job: Job) -> Iterator[Batch]:
+    size = tagging.BATCH_CHARACTERS // (paraphrasing.SLOWER if job.paraphrase else 1)
+    for group in batched(entries, lambda p: p[0].size + _ROW_OVERHEAD, size):
         yield Batch([entry for entry, _ in group], position=group[-1][1])
 
 
@@ -210,7 +213,8 @@ def _consume(
 ) -> None:
     """Tag the entries that `totals` doesn't count yet, and save or print each result."""
     counts = totals.counts
-    results: Iterable[Result] = tagger.tag_all(_batches(islice(entries, counts["read"], None)))
+    batches = _batches(islice(entries, counts["read"], None), job)
+    results: Iterable[Result] = tagger.tag_all(batches)
     if not counts["words"]:
         results = unless_foreign(results, tagger.settings["lang"])
     show = False if job.outputs.results is None and sys.stdout.isatty() else job.progress

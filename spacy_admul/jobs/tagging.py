@@ -14,6 +14,7 @@ from spacy_admul.files.account import keeping
 from spacy_admul.files.chunks import batched
 from spacy_admul.jobs.batch import Batch, Plan, Result
 from spacy_admul.jobs.overlap import overlapped
+from spacy_admul.jobs.paraphrasing import Paraphrasing
 from spacy_admul.jobs.parsing import parse_texts
 from spacy_admul.jobs.recording import add_doc
 from spacy_admul.jobs.tokenizing import DocMaker
@@ -71,6 +72,9 @@ class Tagger:
         self._outputs = detector.outputs
         self.settings: dict[str, Any] = {**detector.describe(), "version": __version__}
         self._maker = DocMaker(self.settings["lang"], plan.lang)
+        words = plan.paraphrase
+        self._paraphrase = Paraphrasing(self._nlp, words, plan.lang) if words else None
+        self.settings["paraphrase"] = self._paraphrase and self._paraphrase.settings
 
     def tag_all(self, batches: Iterable[Batch]) -> Iterator[Result]:
         groups = (group for batch in batches for group in self._groups(batch))
@@ -94,11 +98,13 @@ class Tagger:
     def _annotate(self, group: _Group) -> None:
         docs = [unit.doc for unit in group.units if unit.is_tagged]
         deque(self._nlp.pipe(docs, batch_size=len(docs) or 1), 0)
+        if self._paraphrase:
+            self._paraphrase((unit.record, unit.doc) for unit in group.units if unit.is_tagged)
 
     def _collect(self, group: _Group) -> Result | None:
         for doc, record, offset, is_tagged in group.units:
             if is_tagged:
-                add_doc(record, doc, offset, self._outputs)
+                add_doc(record, doc, offset, self._outputs, paraphrases=bool(self._paraphrase))
                 if not offset:
                     self._maker.note_limits(record, doc, group.tally.result)
             else:

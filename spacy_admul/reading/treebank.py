@@ -22,6 +22,7 @@ _MARK = "Metaphor"
 # What a metaphor's record holds that the other columns say already.
 _PLACE_KEYS = ("start", "end", "text", "lemma", "pos", "sentence")
 _OWN_KEYS = {_MARK} | {_MARK + k.title() for o in STANDARD.values() for k in (o.key, o.flag) if k}
+_OWN_KEYS |= {_MARK + "Paraphrases"}
 _STRUCTURAL_COMMENTS = ("sent_id", "text", "newdoc", "newpar", "global.")
 # Columns that we don't use are left as typed, which is several times quicker than parsing them.
 _UNPARSED = dict.fromkeys(("xpos", "feats", "head", "deps", "misc"), list.__getitem__)
@@ -134,11 +135,13 @@ def _marks(metaphor: dict[str, Any]) -> list[str]:
     return [f"{_MARK}=Yes"] + [
         f"{_MARK}{key.title()}={_misc_value(value)}"
         for key, value in metaphor.items()
-        if key not in _PLACE_KEYS and value is not False and value not in (None, "")
+        if key not in _PLACE_KEYS and value is not False and value not in (None, "", [])
     ]
 
 
 def _misc_value(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_misc_value, value))
     return "Yes" if value is True else "_".join(str(value).replace("|", " ").split())
 
 

@@ -56,12 +56,12 @@ def _without_nanoseconds(field: pa.Field) -> pa.Field:
 
 def write_records(records: Iterable[dict[str, Any]], path: Path) -> None:
     """`records` is read more than once: first to find the columns."""
-    meta_types = _meta_types(records)
+    meta_types, sample = _survey(records)
     text_columns = [name for name, kind in meta_types.items() if kind == pa.string()]
     # Parquet can't hold a struct without fields.
     schema = pa.schema(
         _FIELDS
-        | {"metaphors": pa.list_(_metaphor_type(records))}
+        | {"metaphors": pa.list_(_metaphor_type(sample))}
         | ({"meta": pa.struct(meta_types)} if meta_types else {})
     )
     with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
@@ -71,25 +71,35 @@ def write_records(records: Iterable[dict[str, Any]], path: Path) -> None:
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 
-def _metaphor_type(records: Iterable[dict[str, Any]]) -> pa.DataType:
-    """Every metaphor has the same keys, among them any outputs of the weights' own."""
-    first: dict[str, Any] = next(
-        (record["metaphors"][0] for record in records if record["metaphors"]), {}
-    )
-    return pa.struct({key: pa.scalar(value).type for key, value in first.items()} | _METAPHOR)
+def _survey(records: Iterable[dict[str, Any]]) -> tuple[dict[str, pa.DataType], dict[str, Any]]:
+    """The types of the texts' own columns, and a value for each key that a metaphor has."""
+    seen: dict[str, set[Any]] = defaultdict(set)
+    sample: dict[str, Any] = {}
+    for record in records:
+        for name, value in record["meta"].items():
+            inexact = isinstance(value, int) and abs(value) > 2**53
+            seen[name].update(() if value is None else ["long" if inexact else type(value)])
+        # The metaphors of one record have the same keys.
+        for metaphor in record["metaphors"][:1]:
+            sample |= {key: value for key, value in metaphor.items() if sample.get(key) is None}
+    return _meta_types(seen), sample
+
+
+def _metaphor_type(sample: dict[str, Any]) -> pa.DataType:
+    """With any outputs of the weights' own. An empty list wouldn't tell what it is a list of."""
+    types = {
+        key: pa.list_(pa.string()) if key == "paraphrases" else pa.scalar(value).type
+        for key, value in sample.items()
+    }
+    return pa.struct(types | _METAPHOR)
 
 
 def _size(record: dict[str, Any]) -> int:
     return 100 + len(record["text"]) + len(str(record["meta"]))
 
 
-def _meta_types(records: Iterable[dict[str, Any]]) -> dict[str, pa.DataType]:
+def _meta_types(seen: dict[str, set[Any]]) -> dict[str, pa.DataType]:
     """Numbers and booleans keep their type; a mixed or nested column becomes JSON text."""
-    seen: dict[str, set[Any]] = defaultdict(set)
-    for record in records:
-        for name, value in record["meta"].items():
-            inexact = isinstance(value, int) and abs(value) > 2**53
-            seen[name].update(() if value is None else ["long" if inexact else type(value)])
     choices: list[tuple[set[Any], pa.DataType]] = [
         ({str}, pa.string()),
         ({bool}, pa.bool_()),

@@ -24,5 +24,7 @@ def highlight(record: Record, *, with_id: bool, only_vivid: bool = False) -> str
             continue
         parts += [printable(text[position : metaphor["start"]]), style]
         parts += [printable(metaphor["text"]), _RESET]
+        if plain := metaphor.get("paraphrases"):
+            parts.append(f"\x1b[2m [{printable(', '.join(plain))}]{_RESET}")
         position = metaphor["end"]
     return "".join(parts) + printable(text[position:]).rstrip()

@@ -60,6 +60,7 @@ class _Mark:
     word: str
     domain: str
     scores: dict[str, float]
+    paraphrases: list[str]
 
     @classmethod
     def of(cls, token: "Token", prefix: str) -> "_Mark":
@@ -68,11 +69,16 @@ class _Mark:
             for name in ("domain", "score", "vividness", "novelty")
         }
         domain = values.pop("domain") or ""
-        return cls(token.text, domain, {name: value for name, value in values.items() if value})
+        scores = {name: value for name, value in values.items() if value}
+        return cls(
+            token.text, domain, scores, getattr(token._, f"{prefix}metaphor_paraphrases", [])
+        )
 
     def html(self) -> str:
         strength = _FAINTEST + (_STRONGEST - _FAINTEST) * self.scores.get("vividness", 0.0)
         details = ", ".join(f"{name} {value:.2f}" for name, value in self.scores.items())
+        if self.paraphrases:
+            details += escape(f"; paraphrases: {', '.join(self.paraphrases)}")
         label = f'<bdi style="{_LABEL}">{escape(self.domain)}</bdi>' if self.domain else ""
         style = _MARK.format(strength)
         return f'<mark title="{details}" style="{style}">{escape(self.word)}{label}</mark>'

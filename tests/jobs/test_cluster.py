@@ -60,3 +60,8 @@ def test_a_scheduler_that_cannot_be_reached(predict, monkeypatch):
         for scheme in ("tcp", "http"):
             address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
             assert "Can't reach a Dask" in predict.error("--text", "a", "--cluster", address)
+
+
+def test_workers_paraphrase(predict, cluster):
+    (record,) = predict("--text", "Prices soared.", "--paraphrase", "--cluster", cluster)
+    assert record["metaphors"][0]["paraphrases"] == ["rose", "grew"]

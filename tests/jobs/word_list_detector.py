@@ -12,6 +12,8 @@ from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.doc.words import word_mask
 from spacy_admul.jobs import tagging
 from spacy_admul.outputs import STANDARD
+from spacy_admul.paraphrase import masked_words
+from spacy_admul.pipeline import paraphrases
 
 CLASSES = {"soared": "VERB", "rose": "VERB", "flood": "NOUN", "storms": "NOUN"}
 VIVIDNESS = {"soared": 0.8, "rose": 0.1, "flood": 0.7, "storms": 0.6}
@@ -66,6 +68,16 @@ class WordListDetector:
         return doc
 
 
+class WordListParaphraser:
+    digest = "0"
+
+    def __init__(self, encoder):
+        self.words = {"soared": ["rose", "grew"], "rose": ["increased"]}
+
+    def __call__(self, places):
+        return [self.words.get(place.word, []) for place in places]
+
+
 def halt(path):
     if path.exists():
         name = path.read_text()
@@ -90,3 +102,5 @@ def load_pipeline(settings):
 
 def dask_setup(worker):
     tagging.load_pipeline = load_pipeline
+    masked_words.load_encoder = lambda detector: None
+    paraphrases.Paraphraser = WordListParaphraser

@@ -148,3 +148,14 @@ def test_a_link_to_what_the_report_lacks(report, posts):
     assert report.texts("h2") == ["0 uses"]
     assert report.visit("view=text&text=99").texts("h2") == ["This report has no such text"]
     assert report.visit("view=x").texts("nav [aria-current]") == ["Findings"]
+
+
+def test_paraphrases_stand_under_their_lines(report, posts):
+    for mark in (mark for post in posts for mark in post["metaphors"]):
+        mark["paraphrases"] = ["rose", "<b>grew"] if mark["text"] == "soared" else []
+    assert report.open(posts, "view=concordance").texts(".use .plain") == ["≈ rose; <b>grew"]
+    assert [row[-1] for row in report.csv("#concordance")[:3]] == [
+        "paraphrases",
+        "rose; <b>grew",
+        "",
+    ]

@@ -73,9 +73,15 @@ function sentenceOf(mark) {
   );
 }
 
+function plainWordsOf(mark) {
+  const words = marks.further[outline.further.indexOf("paraphrases")]?.at(mark);
+  return words && element("i", { class: "plain", title: "Paraphrases, best first" }, `≈ ${words}`);
+}
+
 function useItem(mark, score = SCORES[0]) {
   const domain = marks.domain.at(mark) && element("b", { class: "domain" }, marks.domain.at(mark));
-  const figures = element("span", {}, separated([domain, ...scoresOf(mark, score ? [score] : [])]));
+  const scores = scoresOf(mark, score ? [score] : []);
+  const figures = element("span", {}, separated([plainWordsOf(mark), domain, ...scores]));
   // A click opens the text, unless it ends a selection of words to copy.
   const onclick = (event) => {
     if (!event.target.closest("a") && getSelection().isCollapsed) go(markLink(mark));

@@ -12,6 +12,8 @@ vars:
   limit: 0
   # Where the shipped weights are written, and where the others find their teacher, `accurate`.
   weights: spacy_admul/weights
+  # Where the tables and the ranker of admul_paraphrase are written.
+  paraphrase_data: spacy_admul/paraphrase/data
   # The text that the teacher labels for the two stages of `fast`.
   distillation_words: 1200000
   varied_words: 700000
@@ -39,6 +41,7 @@ workflows:
     - publish-multilingual
   stand-in: [fetch, convert, compare-losses]
   spanish: [train-spanish]
+  paraphrases: [fit-paraphrases, score-paraphrases]
   word-lists: [fetch, convert, measure-word-lists, page]
   papers:
     [fetch, convert, fetch-text, gather, convert-auxiliary, experiments, measure-word-lists, page]
@@ -254,6 +257,19 @@ commands:
         python -m spacy_admul workflow word-lists assets corpus
         '${vars.docs}/results/word-lists.json' --device ${vars.device}
 
+  - name: fit-paraphrases
+    help: Write the WordNet table of admul_paraphrase, and fit its ranker to MUNCH
+    script:
+      - python -m spacy_admul fetch corpora munch vua --nltk wordnet
+      - python -m spacy_admul workflow fit-paraphrases assets '${vars.paraphrase_data}'
+
+  - name: score-paraphrases
+    help: Score it on MUNCH's targets from VUA's test texts
+    script:
+      - >-
+        python -m spacy_admul workflow score-paraphrases assets '${vars.paraphrase_data}'
+        '${vars.docs}/results/paraphrases.json'
+
   - name: convert-auxiliary
     help: Convert LCC and SemCor's most ambiguous words, and mark idioms in the gathered text
     script:
@@ -333,6 +349,9 @@ assets:
   - dest: assets/mohx/MOH-X_formatted_svo_cleaned.csv
     checksum: 04c0307e689680f38dfd159fba294b7d
     url: https://raw.githubusercontent.com/RuiMao1988/Sequential-Metaphor-Identification/eb924b57415f9d92d3b97df8f14881d5b200ff78/data/MOH-X/MOH-X_formatted_svo_cleaned.csv
+  - dest: assets/munch/for_generation.csv
+    checksum: 63b94b6f05007a5b69619b9897cfc9cf
+    url: https://raw.githubusercontent.com/xiaoyuisrain/metaphor-understanding-challenge/5b78a540705661f49fda693e504250d4a1fc4516/correct_answers/for_generation.csv
   - dest: assets/nominal/cardillo.jsonl
     checksum: 91b8cbf81b6f62c9d155b170e7e26899
     url: https://raw.githubusercontent.com/Mionies/Metaphors_and_Analogies/a7c66ec034fa6d426ac27bc3122a4583ab46f0d6/datasets/Cardillo/cardillo.jsonl

@@ -155,6 +155,24 @@ def word_lists(assets: Path, corpus: Path, output: Path, device: Device = "auto"
 
 
 @app.command()
+def fit_paraphrases(assets: Path, data: Path) -> None:
+    """Write the WordNet table of admul_paraphrase, and fit its ranker."""
+    from spacy_admul.training.paraphrases import write_paraphrase_data
+
+    write_paraphrase_data(assets, data)
+
+
+@app.command()
+def score_paraphrases(assets: Path, data: Path, output: Path) -> None:
+    """Score admul_paraphrase, with what `fit-paraphrases` wrote, on MUNCH's test targets."""
+    from spacy_admul.corpora.published.munch import read_munch
+    from spacy_admul.evaluation.paraphrases import measure_paraphrases
+
+    _write_json(measure_paraphrases(read_munch(assets)[1], data), output)
+    typer.echo(output.read_text("utf-8"))
+
+
+@app.command()
 def papers_page(grid: Path, results: Path, page: Path) -> None:
     """Set the papers' tables beside the results of `experiment`."""
     from spacy_admul.papers.page import write_page

@@ -143,10 +143,11 @@ def label_gold(teacher: str, gold: Path, output: Path, device: Device = "auto") 
 def word_lists(assets: Path, corpus: Path, output: Path, device: Device = "auto") -> None:
     """Measure admul_idioms, and admul_spelling in front of `fast`."""
     from spacy_admul.evaluation.word_lists import measure_idioms, measure_spelling
-    from spacy_admul.pipeline.detector import make_nlp
+    from spacy_admul.pipeline.detector import detector_of, make_nlp
 
     nlp = make_nlp(device=device)
     results = {
+        "weights_hash": detector_of(nlp).weights.digest,
         "idioms": measure_idioms(nlp, assets),
         "spelling": measure_spelling(nlp, assets, corpus),
     }

@@ -1,6 +1,7 @@
 """The manual's Python examples print what their comments say, and its links lead somewhere."""
 
 import csv
+import os
 import re
 import shlex
 from pathlib import Path
@@ -21,6 +22,8 @@ EXAMPLES = [
 
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_examples(code, capsys):
+    if '"multilingual"' in code and not os.environ.get("ADMUL_DOWNLOAD"):
+        pytest.skip("downloads xlm-roberta-large")
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
 

@@ -62,7 +62,9 @@ def test_a_wrong_folder_or_a_newer_format_is_explained(folder):
         make_nlp(weights=folder)
 
 
-@pytest.mark.parametrize(("name", "megabytes"), [("fast", 35), ("accurate", 14)])
+@pytest.mark.parametrize(
+    ("name", "megabytes"), [("fast", 35), ("accurate", 14), ("multilingual", 14)]
+)
 def test_shipped_weights_fit_their_size_and_their_card(name, megabytes):
     weights = Weights.load(name)
     assert sum(file.stat().st_size for file in weights.folder.iterdir()) <= megabytes * 1e6

@@ -22,8 +22,8 @@ EXAMPLES = [
 
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_examples(code, capsys):
-    if '"multilingual"' in code and not os.environ.get("ADMUL_DOWNLOAD"):
-        pytest.skip("downloads xlm-roberta-large")
+    if re.search('"(multilingual|admul_paraphrase)"', code) and not os.getenv("ADMUL_DOWNLOAD"):
+        pytest.skip("downloads a large encoder")
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
 

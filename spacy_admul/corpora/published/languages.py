@@ -10,7 +10,7 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.files.staging import finished_files
 from spacy_admul.outputs import DOMAIN
 
-_TOKEN = re.compile(r"(?:(?P<mark>[MC])_)?(?P<word>.+?)(?:/(?P<domain>[A-Z]{3,}))?")
+_TOKEN = re.compile(r"(?:(?P<mark>[MC])_)?(?P<word>.+?)(?(mark)(?:/(?P<domain>[A-Z]+))?)")
 # As in the matched sentences: no reader underlines every one.
 _VIVID = 0.9
 

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from spacy_admul.analysis.corpus import Corpus
-from spacy_admul.lexical.scripts import UNSPACED_LETTERS, has_unspaced_script
+from spacy_admul.lexical.scripts import LINK, UNSPACED_LETTERS, has_unspaced_script
 
 # Addresses and HTML tags hold no words. Python and Polars read these two patterns alike.
-NOT_PROSE = r"https?://\S+|www\.\S+|</?[a-zA-Z][^<>]*>"
+NOT_PROSE = rf"{LINK}|</?[a-zA-Z][^<>]*>"
 UNSPACED_SCRIPT = f"[{UNSPACED_LETTERS}]"
 _IN_WORD = r"\p{L}\p{N}\p{M}"
 # "GDP" is a whole word in "GDP增长".

@@ -1,12 +1,14 @@
 """Languages whose words a library must find, since spaces and punctuation don't show them."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 
 import spacy
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_admul.errors import AdmulError
+from spacy_admul.lexical.scripts import LINK
 
 _AT_SPACES = "Or pass --lang xx, which cuts at spaces."
 _NEEDS = {
@@ -18,6 +20,10 @@ _NEEDS = {
 }
 _UNSERVED = {"bo": "Tibetan", "km": "Khmer", "lo": "Lao", "my": "Burmese"}
 SEGMENTED = frozenset(_NEEDS | _UNSERVED)
+# Links, e-mail addresses and handles, of whose parts a library would make words.
+_ADDRESS = re.compile(
+    rf"""({LINK}(?<![.,;:!?)"'”’])|(?a:(?<![\w.+-])(?:\w[\w.+-]*)?@\w+(?:[.-]\w+)*))"""
+)
 
 # Each word, with its lemma or "".
 _Cut = Callable[[str], Iterable[tuple[str, str]]]
@@ -37,7 +43,7 @@ class Segmenter:
     def __call__(self, text: str) -> Doc:
         tokens: list[tuple[str, str]] = []
         done = 0
-        for word, lemma in self._cut(text):
+        for word, lemma in self._words(text):
             if (word := word.strip()) and (start := text.find(word, done)) >= 0:
                 tokens += [(text[done:start], ""), (word, lemma)]
                 done = start + len(word)
@@ -54,6 +60,11 @@ class Segmenter:
                 lemmas.append(lemma)
                 spaces.append(False)
         return Doc(self.vocab, words=words, spaces=spaces, lemmas=lemmas)
+
+    def _words(self, text: str) -> Iterator[tuple[str, str]]:
+        for i, part in enumerate(_ADDRESS.split(text)):
+            if part:
+                yield from [(part, "")] if i % 2 else self._cut(part)
 
 
 def _load(lang: str) -> _Cut:

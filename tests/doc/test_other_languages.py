@@ -69,3 +69,10 @@ def test_a_segmenter_keeps_a_long_text_as_typed(lang, text):
 )
 def test_lemmas(word, pos, lang, lemma):
     assert lemmatize(word, pos, lang) == lemma
+
+
+def test_a_segmenter_makes_no_words_of_an_address():
+    text = "看https://t.co/flood我们，@big_news和a.b@c.com吧 www.x.cn/wiki/经济。债务"
+    doc = make_tokenizer("zh")(text)
+    words = [token.text for token, is_word in zip(doc, word_mask(doc), strict=True) if is_word]
+    assert doc.text == text and words == ["看", "我们", "和", "吧", "债务"]

@@ -169,6 +169,12 @@ def test_all_uses_are_whole_words_in_every_script(predict, multilingual, write):
     assert [row["word"] for row in rows_of("uses.csv")] == ["GDP", "淹没", "आस"]
 
 
+def test_a_link_hides_none_of_the_chinese_after_it(predict, multilingual, write):
+    write("a.txt", f"https://t.co/flood{CHINESE}")
+    predict("a.txt", "-o", "uses.csv", "--about", "a=物价", "--all-uses", "flood")
+    assert [(row["start"], row["about"]) for row in rows_of("uses.csv")] == [("27", "a")]
+
+
 def test_a_lacking_tokeniser_is_named_and_a_stray_text_loses_nothing(
     predict, multilingual, write, monkeypatch
 ):

@@ -8,6 +8,7 @@ import calendar
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from operator import eq
 
 import numpy as np
 import polars as pl
@@ -22,6 +23,10 @@ _MONTHS = "|".join(f"{name[:3]}[a-z]*" for name in calendar.month_name[1:])
 _DATE = re.compile(rf"(?=.*\d)(?:[\d\s/.:-]|{_MONTHS}|[ap]m)++", re.IGNORECASE)
 # A CSV file in a legacy encoding keeps no more than these for certain.
 _FRAGILE = re.compile(r"[^a-z0-9]+")
+# Where one can't hold another script, it has question marks in its place.
+_OTHER_LETTER = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff]")
+_OTHER_OR_PLAIN = re.compile(f"[a-z0-9]|{_OTHER_LETTER.pattern}")
+_LOST = re.compile("[?\ufffd]")
 _COMPARED = 60
 
 
@@ -73,7 +78,7 @@ def _key(id_: str) -> str:
 
 def is_same_word(found: str, typed: str) -> bool:
     """A typed word with a digit may have been rewritten as a number or a date."""
-    return not typed or any(map(str.isdigit, typed)) or _plain(found) == _plain(typed)
+    return not typed or any(map(str.isdigit, typed)) or eq(*_comparable(found, typed))
 
 
 def _rounds_to(id_: str, shown: str) -> bool:
@@ -86,11 +91,15 @@ def _rounds_to(id_: str, shown: str) -> bool:
 def _fits(text: str, row: Correction) -> bool:
     if row.end > len(text) or not is_same_word(text[row.start : row.end], row.word):
         return False
-    before = _plain(text[max(0, row.start - CONTEXT_CHARACTERS) : row.start])
-    after = _plain(text[row.end : row.end + CONTEXT_CHARACTERS])
-    left, right = _plain(row.left_context)[-_COMPARED:], _plain(row.right_context)[:_COMPARED]
-    return before.endswith(left) and after.startswith(right)
+    first, last = max(0, row.start - CONTEXT_CHARACTERS), row.end + CONTEXT_CHARACTERS
+    before, left = _comparable(text[first : row.start], row.left_context)
+    after, right = _comparable(text[row.end : last], row.right_context)
+    return before.endswith(left[-_COMPARED:]) and after.startswith(right[:_COMPARED])
 
 
-def _plain(text: str) -> str:
-    return _FRAGILE.sub("", text.lower())
+def _comparable(found: str, typed: str) -> list[str]:
+    """The letters and digits of each, less any that the table's file may have lost."""
+    both = found, typed
+    if not typed.isascii() and all(map(_OTHER_LETTER.search, both)) and not _LOST.search(typed):
+        return ["".join(_OTHER_OR_PLAIN.findall(folded(text))) for text in both]
+    return [_FRAGILE.sub("", text.lower()) for text in both]

@@ -108,3 +108,15 @@ def test_refusals(correct, rows, ids, message):
 def test_a_table_without_corrections_is_refused(correct):
     with pytest.raises(AdmulError, match="Add a column 'keep'"):
         correct("id,start,end\na,3,9\n")
+
+
+def test_words_and_contexts_in_other_scripts_are_compared(correct, lines):
+    texts = ["Цены *взлетели*.", "Горы *взлетели*."]
+    with pytest.raises(AdmulError, match="has 'взлетели', not 'утонули'"):
+        correct("id,start,end,word,keep\na,5,13,утонули,0\n", texts=texts[:1])
+    for word in ("Взлетели", "????????"):
+        found = correct(f"id,start,end,word,keep\na,5,13,{word},0\n", texts=texts[:1])
+        assert lines(found, "word") == []
+    # Excel has made 7 of both ids.
+    table = "id,left_context,word,start,end,keep\n7,Горы,взлетели,5,13,0\n"
+    assert lines(correct(table, ["07", "007"], texts), "id") == [("07",)]

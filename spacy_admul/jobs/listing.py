@@ -18,10 +18,10 @@ from spacy_admul.files.chunks import batched
 from spacy_admul.files.plain_values import as_text, plain_value, valid_text
 from spacy_admul.jobs import paraphrasing, tagging
 from spacy_admul.jobs.batch import Result
-from spacy_admul.jobs.languages import language_code, unless_foreign
+from spacy_admul.jobs.languages import find_languages, language_code, unless_foreign
 from spacy_admul.jobs.recording import add_doc, new_record
 from spacy_admul.jobs.tokenizing import DocMaker
-from spacy_admul.lexical.language import ANY_LANGUAGE, name_language
+from spacy_admul.lexical.language import ANY_LANGUAGE
 from spacy_admul.reading.entries import Text
 from spacy_admul.records.record import Record
 
@@ -100,8 +100,7 @@ def _records(
                     "its text instead."
                 )
             else:
-                known = (code for code in (lang, doc.lang_, own) if code and code != ANY_LANGUAGE)
-                record = new_record(text, next(known, "") or name_language(text.text))
+                record = new_record(text, lang or _language(doc, text, own))
                 made = [(doc.copy() if paraphrase else doc, 0)]
             records.append(record)
             parts += [(record, *part) for part in made]
@@ -113,6 +112,8 @@ def _records(
             add_doc(record, doc, offset, outputs, spans_key, prefix=prefix, paraphrases=listed)
             if not offset:
                 maker.note_limits(record, doc, result)
+                if paraphrase:
+                    paraphrase.note_limits(record, result)
         return result
 
     texts = (_text(item, number) for number, item in enumerate(items, 1))
@@ -124,6 +125,13 @@ def _records(
         records.clear()
     for line in account.lines():
         logger.warning(line)
+
+
+def _language(tagged: Doc, text: Text, own: str) -> str:
+    """Other weights may have tagged it, so it need not be in the `own` language of these."""
+    if tagged.lang_ not in ("", ANY_LANGUAGE):
+        return tagged.lang_
+    return find_languages([text], own, Result(0))[0]
 
 
 def _text(item: Item, number: int) -> tuple[Text, Doc | None]:

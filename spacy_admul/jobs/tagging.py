@@ -107,6 +107,8 @@ class Tagger:
                 add_doc(record, doc, offset, self._outputs, paraphrases=bool(self._paraphrase))
                 if not offset:
                     self._maker.note_limits(record, doc, group.tally.result)
+                    if self._paraphrase:
+                        self._paraphrase.note_limits(record, group.tally.result)
             else:
                 doc.spans["metaphors"] = []
             if self._plan.token_suffix:

@@ -37,6 +37,18 @@ def test_a_tagged_doc_keeps_its_marks(nlp):
         spacy_admul.concordance(doc, threshold=0.9)
 
 
+def test_a_detector_with_a_prefix_is_read_under_it(nlp):
+    settings = {"extension_prefix": "own_", "spans_key": "own"}
+    prefixed = spacy.blank("en")
+    prefixed.add_pipe("admul", config=settings)
+    doc = prefixed(nlp(TEXT))
+    doc[1]._.own_metaphor_score = 0.75
+    (expected,) = spacy_admul.concordance(TEXT, about={"a": "prices"})
+    rows = spacy_admul.concordance([TEXT, doc], about={"a": "prices"}, **settings)
+    assert expected["score"] != 0.75 and expected["metaphor_domain"] == "HEIGHT"
+    assert rows == [expected, expected | {"id": "2", "score": 0.75}]
+
+
 def test_a_missing_value_is_refused():
     with pytest.raises(AdmulError, match="Item 2 is a float"):
         spacy_admul.concordance([TEXT, float("nan")])

@@ -80,7 +80,9 @@ def test_only_english_is_paraphrased(predict, detector, monkeypatch):
     german = "Die Preise soared, während die Regierung im Sommer in den Ferien war."
     records = predict("--text", english, "--text", german, "--paraphrase")
     assert list(map(paraphrases, records)) == [[["rose", "grew"]], [None]]
-    assert "English only" in predict.error("--text", german, "--paraphrase", "--lang", "de")
+    assert "1 text left without paraphrases, not being known to be in English" in predict.messages
+    for lang in ("de", "xx"):
+        assert "English only" in predict.error("--text", german, "--paraphrase", "--lang", lang)
 
 
 def test_weights_without_vividness(predict):
@@ -97,3 +99,15 @@ def test_the_concordance_in_python():
     tagged[4]._.metaphor_paraphrases = ["doubled"]
     assert spacy_admul.concordance(tagged)[1]["paraphrases"] == ["doubled"]
     assert "paraphrases: doubled" in spacy_admul.show(tagged).html
+
+
+@pytest.mark.usefixtures("predict")
+def test_a_doc_from_a_pipeline_for_any_language_is_not_taken_for_english(caplog):
+    german = "Die Preise soared, während die Regierung im Sommer in den Ferien war."
+    docs = list(tagging.load_pipeline({}).pipe(spacy.blank("xx").pipe([german, "Prices soared."])))
+    rows = spacy_admul.concordance(docs, paraphrase=True)
+    assert [(x["lemma"], x["paraphrases"]) for x in rows] == [
+        ("soared", None),
+        ("soar", ["rose", "grew"]),
+    ]
+    assert "not being known to be in English (1: de)" in caplog.text

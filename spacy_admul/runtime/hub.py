@@ -10,8 +10,11 @@ from torch import Tensor
 from spacy_admul.errors import AdmulError
 
 
-def encoder_file(name: str, revision: str | None, file: str = "model.safetensors") -> Path:
-    """A file of the encoder: in a folder, in the Hugging Face cache, or downloaded into it."""
+def encoder_file(name: str, revision: str | None, file: str, *, advice: str) -> Path:
+    """A file of the encoder: in a folder, in the Hugging Face cache, or downloaded into it.
+
+    `advice` tells a user who is offline what to do where there is a network.
+    """
     if Path(name).is_dir():
         return Path(name) / file
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
@@ -26,11 +29,10 @@ def encoder_file(name: str, revision: str | None, file: str = "model.safetensors
         print(f"Downloading {name}/{file} ({(size or 0) / 1e6:,.0f} MB), once.", file=sys.stderr)
         return Path(hf_hub_download(name, file, revision=revision))
     except Exception as error:  # The hub's client and its HTTP library share no base class.
-        shipped = "multilingual" if "xlm-roberta" in name else "accurate"
         raise AdmulError(
             f"These weights need {file} of the encoder {name}, which isn't cached and can't be "
-            f"downloaded ({error}). Where there is a network, run `spacy-admul fetch {shipped} "
-            "--to DIR`. For English, the weights 'fast' work offline."
+            f"downloaded ({error}). Where there is a network, {advice}. For English, the "
+            "weights 'fast' work offline."
         ) from error
 
 

@@ -20,6 +20,7 @@ from spacy_admul.runtime.description import Description
 from spacy_admul.runtime.quantise import dequantise
 
 SHIPPED = ("fast", "accurate", "multilingual")
+_SHIPPED_FOLDER = Path(__file__).absolute().parents[1] / "weights"
 DESCRIPTION_FILE, TENSORS_FILE, TOKENIZER_FILE = "admul.json", "model.safetensors", "tokenizer.json"
 LEXICONS_FILE = "lexicons.json"
 # A copy of the encoder that an adapter belongs to, for use without the hub.
@@ -51,7 +52,7 @@ class Weights:
         """Read shipped weights by name, or a folder. A Path is always a folder."""
         if isinstance(name, Path) or name.removeprefix(SHIPPED_PREFIX) not in SHIPPED:
             return cls._read(Path(name), name)
-        shipped = cls._read(Path(__file__).parents[1] / "weights" / name.split(":")[-1], name)
+        shipped = cls._read(_SHIPPED_FOLDER / name.split(":")[-1], name)
         if name not in SHIPPED or not Path(name, DESCRIPTION_FILE).exists():
             return shipped
         local = cls._read(Path(name), name)
@@ -101,8 +102,7 @@ class Weights:
     def tokenizer(self) -> str:
         if self.own_tokenizer is not None:
             return self.own_tokenizer
-        encoder, revision = self.description.encoder, self.description.revision
-        return hub.encoder_file(encoder, revision, TOKENIZER_FILE).read_text("utf-8")
+        return self._encoder_file(TOKENIZER_FILE).read_text("utf-8")
 
     def without_large_tokenizer(self) -> "Weights":
         """Only a pinned revision is sure to give the same one again."""
@@ -157,8 +157,14 @@ class Weights:
         return path if path and path.is_file() else None
 
     def base_file(self) -> Path:
-        encoder, revision = self.description.encoder, self.description.revision
-        return self.own_base_file or hub.encoder_file(encoder, revision)
+        return self.own_base_file or self._encoder_file(TENSORS_FILE)
+
+    def _encoder_file(self, file: str) -> Path:
+        advice = "save a pipeline with them: `nlp.to_disk(DIR)` makes DIR/admul a complete copy"
+        if self.folder and self.folder.parent == _SHIPPED_FOLDER:
+            advice = f"run `spacy-admul fetch {self.folder.name} --to DIR`"
+        described = self.description
+        return hub.encoder_file(described.encoder, described.revision, file, advice=advice)
 
     def state(self, *, merge: bool = True) -> dict[str, Tensor]:
         """Every tensor of the model in float32. Without `merge`, adapters are left beside it."""

@@ -69,8 +69,16 @@ def test_the_tokenizer_comes_from_the_hub_and_travels_with_the_encoder(folder, s
     (tmp_path / "offline" / "encoder.safetensors").unlink()  # A warm start doesn't read it.
     offline = pipeline("xx", tmp_path / "offline", precision="int8")
     assert scores(offline(TEXT)) == pytest.approx(expected, abs=0.02)
-    with pytest.raises(AdmulError, match="fetch multilingual"):
+
+
+def test_offline_only_shipped_weights_are_sent_to_fetch(folder, monkeypatch, tmp_path):
+    shutil.rmtree(tmp_path / "hub")
+    with pytest.raises(AdmulError, match=r"nlp\.to_disk"):
         pipeline("de", folder)(TEXT)
+    monkeypatch.setattr(weights_module, "_SHIPPED_FOLDER", tmp_path)
+    folder.rename(tmp_path / "multilingual")
+    with pytest.raises(AdmulError, match="fetch multilingual --to"):
+        pipeline("de", "shipped:multilingual")(TEXT)
 
 
 def test_english_weights_name_the_multilingual_ones():

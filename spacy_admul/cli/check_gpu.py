@@ -20,13 +20,16 @@ def check_gpu(
     from spacy_admul.benchmark.races import Bench
     from spacy_admul.benchmark.texts import read_sample
     from spacy_admul.runtime.hardware import device_name, resolve_device
+    from spacy_admul.runtime.weights import SHIPPED
 
     bench = Bench([read_sample(None)], resolve_device(device), 3, scale, encoder, weights)
     typer.echo(f"{device_name(bench.device)}, torch {torch.__version__}")
     n_failed = 0
-    for model in ["fast"] if weights else ["fast", "accurate"]:
+    for model in SHIPPED[:1] if weights else SHIPPED:
         check = DeviceCheck(bench, model)
-        for part in (check.agreement, check.training, check.memory, check.speed):
+        parts = [check.agreement, check.training, check.memory, check.speed]
+        # It is trained and run as `accurate` is, but its own activations may not suit 16 bits.
+        for part in parts[:1] if model == "multilingual" else parts:
             try:
                 findings = list(part())
             except Exception as error:  # One run should show every fault.

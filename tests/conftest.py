@@ -1,5 +1,6 @@
 import os
 import string
+from functools import partial
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -110,6 +111,27 @@ def nlp():
     nlp = spacy.blank("en")
     nlp.add_pipe("admul")
     return nlp
+
+
+@pytest.fixture(scope="session")
+def record_maker():
+    """Makes English records with `parse`, which gives a text, its metaphors and its sentences."""
+
+    def make_record(parse, id_, source, lacking=(), **meta):
+        text, metaphors, sentences = parse(source)
+        metaphors = [metaphor | dict.fromkeys(lacking) for metaphor in metaphors]
+        return {
+            "id": id_,
+            "text": text,
+            "lang": "en",
+            "n_words": sum(sentence[2] for sentence in sentences),
+            "n_metaphors": len(metaphors),
+            "metaphors": metaphors,
+            "sentences": sentences,
+            "meta": meta,
+        }
+
+    return lambda parse: partial(make_record, parse)
 
 
 @pytest.fixture(scope="session")

@@ -11,8 +11,8 @@ from spacy_admul.analysis.study import Study
 DOMAINS = {"attack": "WAR", "fight": "WAR", "soar": "HEIGHT", "flood": "WATER", "in": ""}
 
 
-def make_record(id_, marked, **meta):
-    """A record of a text in which *this* is a vivid metaphor, and _this_ one that isn't vivid."""
+def parse(marked):
+    """In the text, *this* is a vivid metaphor, and _this_ one that isn't vivid."""
     text = re.sub(r"[*_]", "", marked)
     sentences = [
         [*found.span(), len(re.findall(r"\w+", found[0]))]
@@ -37,21 +37,12 @@ def make_record(id_, marked, **meta):
                 "domain": DOMAINS.get(lemma, "OTHER"),
             }
         )
-    return {
-        "id": id_,
-        "text": text,
-        "lang": "en",
-        "n_words": sum(sentence[2] for sentence in sentences),
-        "n_metaphors": len(metaphors),
-        "metaphors": metaphors,
-        "sentences": sentences,
-        "meta": meta,
-    }
+    return text, metaphors, sentences
 
 
 @pytest.fixture(scope="session")
-def record():
-    return make_record
+def record(record_maker):
+    return record_maker(parse)
 
 
 @pytest.fixture(scope="session")

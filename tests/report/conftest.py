@@ -28,7 +28,7 @@ METAPHORS = {
 }
 
 
-def make_record(id_, text, lacking=(), **meta):
+def parse(text):
     metaphors, sentences = [], []
     for sentence in re.finditer(r"[^.\s][^.]*\.?", text):
         words = list(re.finditer(r"\w+", sentence[0]))
@@ -37,39 +37,30 @@ def make_record(id_, text, lacking=(), **meta):
             start, end = (sentence.start() + offset for offset in word.span())
             mark = dict(zip(KEYS, METAPHORS[word[0]], strict=True))
             mark |= {"start": start, "end": end, "text": word[0], "sentence": list(sentence.span())}
-            metaphors.append(mark | {"vivid": mark["vividness"] >= 0.5} | dict.fromkeys(lacking))
-    return {
-        "id": id_,
-        "text": text,
-        "lang": "en",
-        "n_words": sum(sentence[2] for sentence in sentences),
-        "n_metaphors": len(metaphors),
-        "metaphors": metaphors,
-        "sentences": sentences,
-        "meta": meta,
-    }
+            metaphors.append(mark | {"vivid": mark["vividness"] >= 0.5})
+    return text, metaphors, sentences
 
 
 @pytest.fixture
-def record():
-    return make_record
+def record(record_maker):
+    return record_maker(parse)
 
 
 @pytest.fixture
-def posts():
+def posts(record):
     return [
-        make_record("a", "Prices soared in May. Rents soar too.", party="red", likes=10),
-        make_record("b", "🔥🔥 Her grief was a furnace.", party="blue", likes=9),
-        make_record("c", "The bus\nwas late.", party="blue", likes=-2),
-        make_record("d", "", party="blue", likes=-30),
+        record("a", "Prices soared in May. Rents soar too.", party="red", likes=10),
+        record("b", "🔥🔥 Her grief was a furnace.", party="blue", likes=9),
+        record("c", "The bus\nwas late.", party="blue", likes=-2),
+        record("d", "", party="blue", likes=-30),
     ]
 
 
 @pytest.fixture
-def speeches():
+def speeches(record):
     """The reds attack far more often than the blues."""
     return [
-        make_record(
+        record(
             f"{party}-{n}",
             "They attacked the tax. " * (n % 3 + (8 if party == "red" else 0))
             + "Prices soared in May. " * (n % 4 + 1)

@@ -10,7 +10,7 @@ vars:
   overrides: ""
   # Sentences to keep of each set, for a trial; 0 keeps all.
   limit: 0
-  # Where the shipped weights are written, and where the others find their teacher, `accurate`.
+  # Where the shipped weights are written, and where each finds its teacher.
   weights: spacy_admul/weights
   # Where the tables and the ranker of admul_paraphrase are written.
   paraphrase_data: spacy_admul/paraphrase/data
@@ -28,7 +28,15 @@ directories: [assets, corpus, training, packages]
 
 workflows:
   all: [fetch, convert, train, evaluate, package]
-  accurate: [fetch, convert, train-accurate-first, train-accurate, publish-accurate]
+  accurate:
+    - fetch
+    - convert
+    - fetch-text
+    - gather
+    - train-accurate-first
+    - train-accurate-second
+    - train-accurate
+    - publish-accurate
   fast: [fetch, convert, fetch-text, gather, train-fast-first, label, train-fast, publish-fast]
   multilingual:
     - fetch
@@ -107,16 +115,33 @@ commands:
     deps: [configs/accurate.cfg, corpus/vua, corpus/semcor]
     outputs: [training/accurate-first/pipeline]
 
-  - name: train-accurate
+  - name: train-accurate-second
     help: Teach it vividness and source domains
     script:
       - >-
         python -m spacy_admul workflow label-gold training/accurate-first/pipeline/admul
         corpus/vivid/train corpus/taught-first/vivid --device ${vars.device}
       - >-
-        python -m spacy_admul workflow train configs/accurate-vivid.cfg training/accurate --int8
-        --device ${vars.device} ${vars.overrides}
+        python -m spacy_admul workflow train configs/accurate-vivid.cfg training/accurate-second
+        --int8 --device ${vars.device} ${vars.overrides}
     deps: [configs/accurate-vivid.cfg, training/accurate-first/pipeline, corpus/vivid, labels/domains]
+    outputs: [training/accurate-second/pipeline]
+
+  - name: train-accurate
+    help: Let `multilingual` teach it
+    script:
+      - >-
+        python -m spacy_admul workflow label '${vars.weights}/multilingual'
+        corpus/vivid/train/meta4xnli.spacy corpus/varied.jsonl corpus/taught-third
+        --device ${vars.device}
+      - >-
+        python -m spacy_admul workflow train configs/accurate-taught.cfg training/accurate --int8
+        --device ${vars.device} ${vars.overrides}
+    deps:
+      - configs/accurate-taught.cfg
+      - training/accurate-second/pipeline
+      - "${vars.weights}/multilingual/model.safetensors"
+      - corpus/varied.jsonl
     outputs: [training/accurate/pipeline]
 
   - name: publish-accurate
@@ -124,7 +149,7 @@ commands:
     script:
       - >-
         python -m spacy_admul workflow release training/accurate corpus '${vars.weights}/accurate'
-        --device ${vars.device}
+        --text corpus/varied.jsonl --device ${vars.device}
     deps: [training/accurate/pipeline]
     outputs: ["${vars.weights}/accurate"]
 

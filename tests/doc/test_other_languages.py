@@ -4,7 +4,6 @@ import spacy
 from spacy_admul.doc.sentences import sentence_bounds
 from spacy_admul.doc.tokenizer import make_tokenizer
 from spacy_admul.doc.words import word_mask
-from spacy_admul.lexical.lemmas import lemmatize
 
 THAI = "ราคาสินค้าพุ่งสูงขึ้นอย่างรวดเร็วในปีนี้และทุกคนก็กำลังจมอยู่ในกองหนี้"
 
@@ -56,19 +55,6 @@ def test_a_segmenter_keeps_a_long_text_as_typed(lang, text):
     typed = f"  {text}  \r\n&amp; \0<b>{text}</b> " + text * 2200
     doc = tokenizer_for(lang)(typed)
     assert doc.text == typed and doc[-3].lemma_ == {"zh": "", "ja": "上がる"}[lang]
-
-
-@pytest.mark.parametrize(
-    ("word", "pos", "lang", "lemma"),
-    [
-        ("Fluten", "NOUN", "de", "Flut"),
-        ("cijene", "NOUN", "hr", "cijena"),
-        ("Ahogados", "VERB", "xx", "ahogados"),
-        ("IŞIK", "NOUN", "az", "ışık"),
-    ],
-)
-def test_lemmas(word, pos, lang, lemma):
-    assert lemmatize(word, pos, lang) == lemma
 
 
 def test_a_segmenter_makes_no_words_of_an_address():

@@ -14,6 +14,10 @@ from spacy_admul.lexical.lemmas import lemmatize
         ("soared", "", "en", "soar"),
         ("subieron", "VERB", "es", "subir"),
         ("Words", "", "xx", "words"),
+        ("Fluten", "NOUN", "de", "Flut"),
+        ("cijene", "NOUN", "hr", "cijena"),
+        ("Ahogados", "VERB", "xx", "ahogados"),
+        ("IŞIK", "NOUN", "az", "ışık"),
     ],
 )
 def test_lemmas(word, pos, lang, lemma):

@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from spacy_admul.corpora.published.vividness import MARKED_VIVIDNESS
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.staging import finished_files
 from spacy_admul.outputs import DOMAIN
 
 _TOKEN = re.compile(r"(?:(?P<mark>[MC])_)?(?P<word>.+?)(?(mark)(?:/(?P<domain>[A-Z]+))?)")
-# As in the matched sentences: no reader underlines every one.
-_VIVID = 0.9
 
 
 def read_komet(path: Path) -> Iterator[Sentence]:
@@ -38,6 +37,6 @@ def _judged(tokens: list[str], meta: dict[str, str]) -> Sentence:
     marks, words, domains = map(list, zip(*parts, strict=True))
     if unknown := set(domains).difference(DOMAIN.labels, [None]):
         raise AdmulError(f"{meta['doc']}: {unknown.pop()} is no source domain.")
-    vivid = [{"M": _VIVID, "C": None, None: 0}[mark] for mark in marks]
+    vivid = [{"M": MARKED_VIVIDNESS, "C": None, None: 0}[mark] for mark in marks]
     outputs = {"vividness": vivid, DOMAIN.name: domains}
     return Sentence(words, [int(bool(mark)) for mark in marks], meta=meta, outputs=outputs)

@@ -1,6 +1,5 @@
 """MUNCH (Tong et al. 2024): people's one-word paraphrases of some of VUA's metaphors."""
 
-import csv
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_admul.corpora.published.csv_rows import csv_rows
 from spacy_admul.errors import AdmulError
 
 _TARGET = re.compile(r"(.*)<b>(.*)</b>(.*)", re.DOTALL)
@@ -46,8 +46,7 @@ def read_munch(assets: Path) -> tuple[list[Target], list[Target]]:
 def _rows(path: Path) -> list[dict[str, str]]:
     if not path.is_file():
         raise AdmulError(f"{path} is missing. Run `spacy project run paraphrases`.")
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+    return csv_rows(path)
 
 
 def _target(row: dict[str, str]) -> Target:

@@ -1,6 +1,5 @@
 """The sets that teach and test vividness and source domains."""
 
-import csv
 import json
 import re
 from collections import Counter
@@ -11,6 +10,7 @@ from pathlib import Path
 import spacy
 
 from spacy_admul.corpora.published.auxiliary import read_lcc
+from spacy_admul.corpora.published.csv_rows import csv_rows
 from spacy_admul.corpora.user.bio import read_bio
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.files.staging import finished_files
@@ -18,8 +18,9 @@ from spacy_admul.files.staging import finished_files
 # On the crowd's scale of novelty, rescaled to run from 0 to 1.
 _FRESH_FROM = 0.7
 _MATCHED_MARKS = {"M_": 1, "L_": 0}
-# How vivid a marked word is, by the kind of sentence. No reader underlines every one.
-_VIVIDNESS = {"a-is-b": 0.9, "verse": 0.9, "stock": 0.9}
+# How vivid a model-labelled `M_` word is. No reader underlines every one.
+MARKED_VIVIDNESS = 0.9
+_VIVIDNESS = dict.fromkeys(("a-is-b", "verse", "stock"), MARKED_VIVIDNESS)
 _NOMINAL_LABELS = {2: 1, 1: 0}
 
 
@@ -90,7 +91,7 @@ def read_nominal(folder: Path) -> Iterator[Sentence]:
 
 def read_lcc_domains(path: Path, lcc: Path, names: Path) -> Iterator[Sentence]:
     """The file names no word, so this keeps the sentences that have just one metaphor in LCC."""
-    accepted = {row["id"]: row["domains"].split() for row in _rows(names)}
+    accepted = {row["id"]: row["domains"].split() for row in csv_rows(names)}
     labelled = [s for file in finished_files(lcc, ".csv") for s in read_lcc(file)]
     counts = Counter(_letters(" ".join(sentence.words)) for sentence in labelled)
     single = {
@@ -99,7 +100,7 @@ def read_lcc_domains(path: Path, lcc: Path, names: Path) -> Iterator[Sentence]:
         if counts[key := _letters(" ".join(sentence.words))] == 1 and sentence.labels.count(1) == 1
     }
     tokenizer = spacy.blank("en").tokenizer
-    for row in _rows(path):
+    for row in csv_rows(path):
         found = single.get(_letters(row["text"]))
         if found and row["label"] in accepted:
             pieces = [list(tokenizer(word)) for word in found.words]
@@ -109,11 +110,6 @@ def read_lcc_domains(path: Path, lcc: Path, names: Path) -> Iterator[Sentence]:
             domain = [accepted[row["label"]] if i == longest else None for i in range(len(words))]
             outputs = {"domain": domain}
             yield Sentence(words, [None] * len(words), meta={"lang": "en"}, outputs=outputs)
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def _letters(text: str) -> str:

@@ -1,11 +1,11 @@
 """The corpora of ETS's auxiliary tasks: metaphors from another domain, and idioms."""
 
-import csv
 import json
 import random
 from collections.abc import Iterable
 from pathlib import Path
 
+from spacy_admul.corpora.published.csv_rows import csv_rows
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.lexical.idiom_matcher import IdiomMatcher
 from spacy_admul.reading.idiom_list import read_lexicon
@@ -16,13 +16,10 @@ _IDIOM_SENTENCES = 10_000
 def read_lcc(path: Path) -> list[Sentence]:
     """A sentence for each row, labelled on its one span."""
     sentences = []
-    with path.open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            words, span = row["text"].split(), range(*json.loads(row["span1"]))
-            label = int(row["label"] == "Metaphor")
-            sentences.append(
-                Sentence(words, [label if i in span else None for i in range(len(words))])
-            )
+    for row in csv_rows(path):
+        words, span = row["text"].split(), range(*json.loads(row["span1"]))
+        label = int(row["label"] == "Metaphor")
+        sentences.append(Sentence(words, [label if i in span else None for i in range(len(words))]))
     return sentences
 
 

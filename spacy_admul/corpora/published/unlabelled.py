@@ -1,6 +1,5 @@
 """Varied public text for a teacher to label, from NLTK's corpora."""
 
-import csv
 import html
 import json
 import random
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import spacy
 
+from spacy_admul.corpora.published.csv_rows import csv_rows
 from spacy_admul.corpora.published.held_out import HeldOut
 from spacy_admul.corpora.published.nltk_data import corpus_root
 from spacy_admul.corpora.published.semcor import read_semcor
@@ -108,8 +108,7 @@ def _masc(folder: Path) -> Iterator[list[str]]:
 def _paragraphs(folder: Path, source: str) -> Iterator[str]:
     if source == "figqa":
         # Creative figures and similes.
-        with (folder.parent / "figqa" / "train_xl.csv").open(encoding="utf-8", newline="") as file:
-            yield from (row["startphrase"] for row in csv.DictReader(file))
+        yield from (row["startphrase"] for row in csv_rows(folder.parent / "figqa/train_xl.csv"))
     elif source == "gutenberg":
         for text in _files(folder, source, _GUTENBERG):
             yield from re.split(r"\n\s*\n", text)

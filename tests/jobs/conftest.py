@@ -1,6 +1,7 @@
 import functools
 import importlib
 import json
+import signal
 from pathlib import Path
 
 import pytest
@@ -78,5 +79,8 @@ def posts(write):
 def halt_with(detector, monkeypatch, tmp_path_factory):
     path = tmp_path_factory.getbasetemp() / "halt"
     monkeypatch.setenv(detector.HALT_FILE, str(path))
+    # A shell's background job inherits an ignored SIGINT.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield path.write_text
+    signal.signal(signal.SIGINT, inherited)
     assert not path.exists(), "No process got the signal."

@@ -33,9 +33,9 @@ class Corpus:
     """For each topic, whether each row of `sentences` is about it."""
 
     @cached_property
-    def is_foreign(self) -> np.ndarray:
-        """For each text, whether `predict` left it untagged for being in another language: then it
-        has letters but no words, and no tagged text shares its language."""
+    def is_untagged(self) -> np.ndarray:
+        """For each text, whether `predict` left it so, for its language or for lack of a tokeniser:
+        then it has letters but no words, and no tagged text shares its language."""
         texts = self.texts
         has_words = texts["n_words"] > 0
         tagged_languages = texts["lang"].filter(has_words).unique().implode()

@@ -99,7 +99,7 @@ def _edits(corpus: Corpus, options: Options) -> Iterator[tuple[int, int | None, 
         at = int(np.searchsorted(ends, start, side="right"))
         overlaps = at < len(starts) and starts[at] < end
         is_mark = overlaps and (starts[at], ends[at]) == (start, end)
-        is_free = not (overlaps or corpus.is_foreign[doc])
+        is_free = not (overlaps or corpus.is_untagged[doc])
         is_word = is_mark or (is_free and _is_word(text, row.start, row.end))
         if not (is_word and is_same_word(word, row.word)):
             raise AdmulError(

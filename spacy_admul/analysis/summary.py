@@ -43,7 +43,7 @@ def rates(
         sample = group[first_of_cell]
         interval = proportions(hits, np.bincount(cell, words, len(sample)), sample)
         figures = [
-            np.bincount(group[words > 0 if topic else ~corpus.is_foreign], minlength=len(first))[
+            np.bincount(group[words > 0 if topic else ~corpus.is_untagged], minlength=len(first))[
                 row
             ],
             np.bincount(group, words, len(first)).astype(np.int64)[row],

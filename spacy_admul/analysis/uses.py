@@ -100,7 +100,7 @@ def _forms(corpus: Corpus, marks: pl.DataFrame, lemmas: list[str]) -> dict[str, 
     """The lemma of each lower-case form."""
     marked = marks.select("word", "lemma").unique(maintain_order=True)
     forms = dict(zip(lemma_key(marked["word"]), lemma_key(marked["lemma"]), strict=True))
-    for lang in corpus.texts["lang"].filter(~corpus.is_foreign).unique().fill_null("en").sort():
+    for lang in corpus.texts["lang"].filter(~corpus.is_untagged).unique().fill_null("en").sort():
         forms |= _english_forms(lemmas) if lang == "en" else _found_forms(corpus, lemmas, lang)
     return forms | {lemma: lemma for lemma in lemmas}
 
@@ -154,7 +154,7 @@ def _occurrences(corpus: Corpus, forms: dict[str, str]) -> pl.DataFrame:
     rows = [
         (doc, *match.span(), match[1], forms.get(match[1].lower()), None)
         for doc in docs.to_list()
-        if not corpus.is_foreign[doc]
+        if not corpus.is_untagged[doc]
         for match in pattern.finditer(texts[doc])
         if match[1]
     ]

@@ -40,9 +40,9 @@ def analyse(results: Sequence[Path], options: Options, outputs: Destinations) ->
         rows = [["" if c is None else printable(str(c)) for c in row] for row in rates.iter_rows()]
         header = list(map(printable, rates.columns))
         print(table(rows, header=header, divider=True, max_col=1000).strip("\n"))
-    foreign = study.corpus.texts.filter(study.corpus.is_foreign)
-    for id_, lang in foreign.select("id", "lang").iter_rows():
-        note("text", "left out of the rates, being in another language", f"{id_}: {lang}")
+    untagged = study.corpus.texts.filter(study.corpus.is_untagged)
+    for id_, lang in untagged.select("id", "lang").iter_rows():
+        note("text", "left out of the rates, being untagged", f"{id_}: {lang}")
     log_counts(study)
 
 

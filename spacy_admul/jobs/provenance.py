@@ -19,7 +19,7 @@ _LIBRARIES = (
     *("pypdfium2", "lxml", "trafilatura", "markdown-it-py", "webvtt-py"),
 )
 _COUNTS = (
-    *("texts", "words", "metaphors", "empty", "foreign"),
+    *("texts", "words", "metaphors", "empty", "untagged"),
     *("repaired", "skipped", "unmatched", "without_meta"),
 )
 

@@ -143,6 +143,6 @@ def log_counts(study: "Study") -> None:
     texts = study.corpus.texts
     logger.info(
         f"Counted {study.selection}: {study.corpus.marks.height:,}. Words: "
-        f"{texts['n_words'].sum():,}. Texts: {texts.height - study.corpus.is_foreign.sum():,}."
+        f"{texts['n_words'].sum():,}. Texts: {texts.height - study.corpus.is_untagged.sum():,}."
         + (f" Corrections: {study.n_corrections:,}." if study.options.corrections else "")
     )

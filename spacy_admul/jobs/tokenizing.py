@@ -47,7 +47,7 @@ class DocMaker:
             result.uncut.setdefault(self._lacking[lang], []).append(text.id)
         else:
             return True
-        result.totals.counts["foreign"] += 1
+        result.totals.counts["untagged"] += 1
         result.totals.account.add("text", _UNTAGGED + reason, 1, [f"{text.id}: {lang}"])
         return False
 

@@ -187,6 +187,8 @@ def test_a_lacking_tokeniser_is_named_and_a_stray_text_loses_nothing(
     records = predict("a.txt", "--lines")
     assert [(x["lang"], x["n_words"]) for x in records] == [("ja", 0), *[("en", 9)] * 20]
     assert advice in predict.messages and "1 text left untagged" in predict.messages
+    predict("a.txt", "--lines", "-o", "out.jsonl")
+    assert json.loads(Path("out.jsonl.run.json").read_bytes())["counts"]["untagged"] == 1
     write("a.conllu", "1\t物価\t_\t_\t_\t_\t_\t_\t_\t_\n2\tが\t_\t_\t_\t_\t_\t_\t_\t_\n\n")
     assert predict("a.conllu", "--lang", "ja")[0]["n_words"] == 2
 

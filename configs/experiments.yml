@@ -153,6 +153,9 @@ claims:
     evidence:
       - {cause: The step from MiniLM to roberta-base, row: encoders/Base, over: encoders/Small}
       - {cause: The step on to roberta-large, row: encoders/Large, over: encoders/Base}
+      - cause: Weighting metaphors, which the paper doesn't do on this set,
+        row: encoders/Base with metaphors weighted 3
+        over: encoders/Base
   - {claim: F1 on VUA All, tables: [vua-all], row: AdMul, set: VUA All}
   - claim: F1 on MOH-X, ten folds
     tables: [moh-x, moh-x-adapted]
@@ -258,16 +261,17 @@ tables:
         paper: {training.batcher.size: 32}
 
   encoders:
-    title: The encoder's size, on VUA Verb without basic senses
+    title: The encoder's size and the weight of metaphors, on VUA Verb without basic senses
     <<: [*no-senses, *roberta-on-verbs]
     notes:
       cpu: >-
         Each encoder has a learning rate for its size, which was not searched. The paper's
         DeBERTa-v3-base scores 74.6 in this setting, in the pair form.
-    gains: [[Base, Small], [Large, Base]]
+    gains: [[Base, Small], [Large, Base], [Base with metaphors weighted 3, Base]]
     rows:
       Small: {<<: *minilm, training.optimizer.learn_rate: *decay}
       Base: {}
+      Base with metaphors weighted 3: {components.admul.model.loss.metaphor_class: 3.0}
       Large:
         initialize.components.admul.encoder: FacebookAI/roberta-large
         training.optimizer.learn_rate: {<<: *decay, initial_rate: 1.5e-5}

@@ -29,13 +29,15 @@ class Gain:
         return f"{self.mean:+.1f} ({within})"
 
 
-def gain(row: PlannedRow, over: PlannedRow, test: str, results: Results) -> Gain | None:
+def gain(
+    row: PlannedRow, over: PlannedRow, test: str, results: Results, metric: str = "f1"
+) -> Gain | None:
     """With Student's 95% interval of the differences. None until both rows have been run."""
     if _runs(row) != _runs(over):
         raise AdmulError(
             f"'{row.name}' and '{over.name}' need the same seeds and folds for a gain."
         )
-    ours, theirs = (results.scores(each.keys, test) for each in (row, over))
+    ours, theirs = (results.scores(each.keys, test, metric) for each in (row, over))
     if not (ours and theirs):
         return None
     differences = [100 * (a - b) for a, b in zip(ours, theirs, strict=True)]

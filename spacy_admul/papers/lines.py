@@ -74,12 +74,14 @@ def describe_gains(grid: Grid, table: str, results: Results) -> Iterator[Line]:
         for test in [*protocol.folds, *protocol.tests, PROBE]:
             if ours := gain(row, over, test, results):
                 published = published_gain(row, over, test)
+                in_accuracy = test != PROBE and gain(row, over, test, results, "accuracy")
                 yield {
                     "Row": row.label,
                     "Over": over.label,
                     "On": test,
                     "The paper's gain": "" if published is None else f"{published:+.1f}",
                     "Our gain (95% interval)": str(ours),
+                    "In accuracy": str(in_accuracy or ""),
                 }
 
 

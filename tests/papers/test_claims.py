@@ -59,6 +59,15 @@ def test_a_gain_is_judged_on_paired_differences(small_grid, full, ours, end):
     assert f"| +2.0 | {ours} |" in verdict() and verdict().endswith(end)
 
 
+def test_a_gain_in_f1_has_the_gain_in_accuracy_beside_it(small_grid):
+    small_grid(near={"rows": ROWS, "tests": {"Toy": "toy.spacy"}, "gains": [["Full", "Less"]]})
+    results = Results(FOLDER, "cpu")
+    for row, f1, accuracy in [("Full", 0.73, 0.85), ("Less", 0.70, 0.86)]:
+        (key,) = Grid(GRID, "cpu", results).row("near", row).keys
+        results.add(key, {"encoder": "near", "scores": {"Toy": {"f1": f1, "accuracy": accuracy}}})
+    assert "| +3.0 (one run each) | -1.0 (one run each) |" in page()
+
+
 def test_a_cause_is_named_only_on_evidence(small_grid):
     evidence = [{"cause": "The batch", "row": "near/Full", "over": "far/Full"}]
     small_grid([CLAIM | {"evidence": evidence}], **TABLES)

@@ -210,6 +210,10 @@ tables:
   ablation-roberta:
     title: AdMul's ablation on VUA Verb, with roberta-base
     <<: *roberta-on-verbs
+    notes:
+      cpu: >-
+        The paper trains for five epochs in the pair form, where the discriminators read the mean of
+        a whole sequence. Here they read the word itself.
     seeds: [0, 1, 2]
     gains: *three-gains
     rows:
@@ -224,7 +228,9 @@ tables:
     title: AdMul's ablation on a tenth of VUA Verb
     <<: *roberta-on-verbs
     notes:
-      cpu: Each seed draws another tenth of the training sentences, the same for every row.
+      cpu: >-
+        Each seed draws another tenth of the training sentences, the same for every row. With the
+        discriminators a model marks more words, which raises F1, but it is not right more often.
     train_share: 0.1
     epochs: 3
     training.optimizer.learn_rate: {<<: *decay, initial_rate: 5.0e-5}
@@ -266,7 +272,8 @@ tables:
     notes:
       cpu: >-
         Each encoder has a learning rate for its size, which was not searched. The paper's
-        DeBERTa-v3-base scores 74.6 in this setting, in the pair form.
+        DeBERTa-v3-base scores 74.6 in this setting, in the pair form. Base is the lowest of the
+        ablation's three seeds, so gains over it are flattered by about two points.
     gains: [[Base, Small], [Large, Base], [Base with metaphors weighted 3, Base]]
     rows:
       Small: {<<: *minilm, training.optimizer.learn_rate: *decay}

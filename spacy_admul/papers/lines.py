@@ -46,12 +46,11 @@ def describe(row: PlannedRow, results: Results) -> Iterator[Line]:
             by_epoch = results.mean_by_epoch(row.keys).items()
             line["F1 by epoch"] = ", ".join(f"{n}: {100 * f1:.1f}" for n, f1 in by_epoch)
         theirs = [getattr(published, metric) for metric in _OTHER_METRICS]
-        if any(theirs) and records:
-            ours = [results.scores(row.keys, test, metric) for metric in _OTHER_METRICS]
-            line["The paper's P / R / accuracy"] = " / ".join(str(x or "?") for x in theirs)
-            line["Our P / R / accuracy"] = " / ".join(
-                f"{100 * mean(scores):.1f}" if scores else "?" for scores in ours
-            )
+        ours = [results.scores(row.keys, test, metric) for metric in _OTHER_METRICS]
+        if all(ours):
+            if any(theirs):
+                line["The paper's P / R / accuracy"] = " / ".join(str(x or "?") for x in theirs)
+            line["Our P / R / accuracy"] = " / ".join(f"{100 * mean(x):.1f}" for x in ours)
         yield line | probe
         probe = {}
 

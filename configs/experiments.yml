@@ -153,7 +153,7 @@ claims:
     evidence:
       - {cause: The step from MiniLM to roberta-base, row: encoders/Base, over: encoders/Small}
       - {cause: The step on to roberta-large, row: encoders/Large, over: encoders/Base}
-      - cause: Weighting metaphors, which the paper doesn't do on this set,
+      - cause: Our low recall, which a weight for metaphors lifts (the paper needs none),
         row: encoders/Base with metaphors weighted 3
         over: encoders/Base
   - {claim: F1 on VUA All, tables: [vua-all], row: AdMul, set: VUA All}

@@ -47,10 +47,12 @@ def describe(row: PlannedRow, results: Results) -> Iterator[Line]:
             line["F1 by epoch"] = ", ".join(f"{n}: {100 * f1:.1f}" for n, f1 in by_epoch)
         theirs = [getattr(published, metric) for metric in _OTHER_METRICS]
         ours = [results.scores(row.keys, test, metric) for metric in _OTHER_METRICS]
-        if all(ours):
-            if any(theirs):
-                line["The paper's P / R / accuracy"] = " / ".join(str(x or "?") for x in theirs)
-            line["Our P / R / accuracy"] = " / ".join(f"{100 * mean(x):.1f}" for x in ours)
+        if any(theirs) and records:
+            line["The paper's P / R / accuracy"] = " / ".join(str(x or "?") for x in theirs)
+        if any(ours) or (any(theirs) and records):
+            line["Our P / R / accuracy"] = " / ".join(
+                f"{100 * mean(scores):.1f}" if scores else "?" for scores in ours
+            )
         yield line | probe
         probe = {}
 

@@ -47,9 +47,10 @@ def describe(row: PlannedRow, results: Results) -> Iterator[Line]:
             line["F1 by epoch"] = ", ".join(f"{n}: {100 * f1:.1f}" for n, f1 in by_epoch)
         theirs = [getattr(published, metric) for metric in _OTHER_METRICS]
         ours = [results.scores(row.keys, test, metric) for metric in _OTHER_METRICS]
-        if any(theirs) and records:
+        is_compared = any(theirs) and bool(records)
+        if is_compared:
             line["The paper's P / R / accuracy"] = " / ".join(str(x or "?") for x in theirs)
-        if any(ours) or (any(theirs) and records):
+        if is_compared or any(ours):
             line["Our P / R / accuracy"] = " / ".join(
                 f"{100 * mean(scores):.1f}" if scores else "?" for scores in ours
             )
@@ -75,7 +76,7 @@ def describe_gains(grid: Grid, table: str, results: Results) -> Iterator[Line]:
         for test in [*protocol.folds, *protocol.tests, PROBE]:
             if ours := gain(row, over, test, results):
                 published = published_gain(row, over, test)
-                in_accuracy = test != PROBE and gain(row, over, test, results, "accuracy")
+                in_accuracy = gain(row, over, test, results, "accuracy")
                 yield {
                     "Row": row.label,
                     "Over": over.label,

@@ -31,8 +31,11 @@ class Results:
         return [self.records[key] for key in keys] if set(keys) <= set(self.records) else []
 
     def scores(self, keys: Sequence[str], test: str, metric: str = "f1") -> list[float]:
-        """A word class or a genre has F1 alone. A single run's probe gives each of its folds."""
-        if test == PROBE:
+        """A word class or a genre has F1 alone, and the probe has its one figure in F1's place.
+
+        A single run's probe gives each of its folds.
+        """
+        if test == PROBE and metric == "f1":
             probes = [r["probe"]["after"] for r in self.of(keys) if "probe" in r]
             return probes[0] if len(probes) == 1 else list(map(mean, probes))
         measured = (record["scores"].get(test, {}) for record in self.of(keys))

@@ -92,7 +92,7 @@ class DeviceCheck:
         windows = detector.predictor.splitter([s.words for s in sentences]).windows
 
         def loss_of(part: Sequence[Window]) -> torch.Tensor:
-            with trainer.autocast():
+            with trainer.forward_pass():
                 states = trainer.module.encode(part)
             return trainer.module.heads(states).mean() / trainer.loss_scale
 

@@ -108,7 +108,7 @@ class Mechanism:
             batch = targets[start : start + _PROBE_BATCH]
             wanted = np.concatenate([np.arange(len(words)) == at for words, at in batch])
             pieces = self._detector.predictor.splitter([words for words, _ in batch], wanted=wanted)
-            with self._trainer.autocast():
+            with self._trainer.forward_pass():
                 _, judged = module(pieces)
             rows.append(judged.float().cpu().numpy()[wanted])
         return np.concatenate(rows)

@@ -183,7 +183,7 @@ class AdmulShim(Shim):
                 description, predictor = self._start
                 said = Values(description, predictor(sentences, targets.labelled.numpy()), docs)
                 hold_steady(targets, said, list(description.learned.values())[1:])
-            with trainer.autocast():
+            with trainer.forward_pass():
                 states, judged = trainer.module(pieces)
             read = torch.from_numpy(np.flatnonzero(pieces.counts))
             targets = targets.select(read, states.device)

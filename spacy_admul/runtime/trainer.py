@@ -1,13 +1,14 @@
 """Gradients and optimiser steps, kept in torch from end to end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from spacy_admul.model.dropout import use_quick_dropout
+from spacy_admul.model.dropout import QuickDropout
 from spacy_admul.runtime.hardware import float_type, thread_count
 from spacy_admul.runtime.memory import Division
 
@@ -28,7 +29,6 @@ class Trainer:
         if device.type == "cpu" and hasattr(module, "encoder"):
             # The fused kernel's backward pass is several times slower than plain products there.
             module.encoder.set_attn_implementation("eager")  # type: ignore[union-attr, operator]
-            use_quick_dropout(module)
         for layer in module.modules():
             # Otherwise autocast converts every frozen matrix again at every step.
             if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
@@ -51,8 +51,14 @@ class Trainer:
         """What gradients are multiplied by until the step, so that float16 doesn't lose them."""
         return self._scaler.get_scale()
 
-    def autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
+    @contextmanager
+    def forward_pass(self) -> Iterator[None]:
+        """Within it, the module runs in the trainer's precision."""
+        with (
+            torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32),
+            QuickDropout() if self.device.type == "cpu" else nullcontext(),
+        ):
+            yield
 
     def backward(self, batch: Sequence[Any], loss_of: Callable[[Sequence[Any]], Tensor]) -> float:
         """Add a batch's gradients and return its loss. Out of memory, the batch goes in parts."""

@@ -160,11 +160,16 @@ def test_encoder_climbs_the_loss_that_the_discriminator_descends(heads):
 
 
 def test_quick_dropout_drops_its_share_and_follows_torchs_seed():
-    dropout, ones = QuickDropout(0.1), torch.ones(301, 333)
+    dropout, ones = torch.nn.Dropout(0.1), torch.ones(301, 333)
     torch.manual_seed(0)
-    first, second = dropout(ones), dropout(ones)
-    torch.manual_seed(0)
-    assert torch.equal(dropout(ones), first) and not torch.equal(first, second)
+    torchs = dropout(ones)
+    with QuickDropout():
+        torch.manual_seed(0)
+        first, second = dropout(ones), dropout(ones)
+        torch.manual_seed(0)
+        # As attention calls it.
+        assert torch.equal(torch.nn.functional.dropout(ones, p=0.1, training=True), first)
+        assert torch.equal(dropout.eval()(ones), ones)
+    assert not torch.equal(first, second) and not torch.equal(first, torchs)
     assert (first == 0).float().mean().item() == pytest.approx(0.1, abs=0.005)
     assert first.mean().item() == pytest.approx(1, abs=0.005)
-    assert torch.equal(dropout.eval()(ones), ones)

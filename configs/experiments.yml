@@ -121,6 +121,13 @@ anchors:
     corpora.train.sources.metaphors.path:
       [corpus/vua/shared_allpos_train.spacy, corpus/auxiliary/lcc.spacy]
   - &on-verbs {tables: [ablation-roberta, ablation], set: VUA Verb}
+  - &from-vua-all
+    tables: [vua-all]
+    row: AdMul
+    evidence:
+      - cause: The step to roberta-large with our recipe and data, which is [`accurate`](models.md),
+        weights: shipped:accurate
+        over: vua-all/AdMul
   - &ets-score
     tables: [ets, ets-frozen]
     row: Baseline
@@ -156,7 +163,7 @@ claims:
       - cause: Our low recall, which a weight for metaphors lifts (the paper needs none),
         row: encoders/Base with metaphors weighted 3
         over: encoders/Base
-  - {claim: F1 on VUA All, tables: [vua-all], row: AdMul, set: VUA All}
+  - {claim: F1 on VUA All, <<: *from-vua-all, set: VUA All}
   - claim: F1 on MOH-X, ten folds
     tables: [moh-x, moh-x-adapted]
     row: AdMul
@@ -169,8 +176,8 @@ claims:
     set: TroFi
     evidence:
       - {cause: The step from MiniLM to roberta-base, row: trofi/AdMul, over: trofi/On a small encoder}
-  - {claim: "F1 on MOH-X, zero-shot", tables: [vua-all], row: AdMul, set: MOH-X}
-  - {claim: "F1 on TroFi, zero-shot", tables: [vua-all], row: AdMul, set: TroFi}
+  - {claim: "F1 on MOH-X, zero-shot", <<: *from-vua-all, set: MOH-X}
+  - {claim: "F1 on TroFi, zero-shot", <<: *from-vua-all, set: TroFi}
   - {claim: "ETS: the baseline's F1 on AllPOS", <<: *ets-score, set: AllPOS}
   - {claim: "ETS: the baseline's F1 on Verbs", <<: *ets-score, set: Verbs}
   - claim: "ETS: the idiom task helps on AllPOS"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import mean
 
-from spacy_admul.papers.gains import MARGIN, gain, published_gain
+from spacy_admul.papers.gains import MARGIN, Gain, gain, gain_of_weights, published_gain
 from spacy_admul.papers.grid import Grid, PlannedRow
 from spacy_admul.papers.lines import NOT_RUN, Line, best_on_test, encoder_of
 from spacy_admul.papers.results import Results
@@ -83,10 +83,21 @@ def _gain(row: PlannedRow, over: PlannedRow, test: str, results: Results) -> _Fi
 
 
 def _evidence(evidence: Evidence, test: str, grid: Grid, results: Results) -> str:
-    row, over = (grid.row(*name.partition("/")[::2]) for name in (evidence.row, evidence.over))
-    found = gain(row, over, test, results) if row and over else None
+    found = _gain_from(evidence, test, grid, results)
     if found is None:
         return ""
     # Our own seeds differ by more than the published ones, so one run each must show more.
     counts = found.is_shown if found.interval else found.mean > 2 * MARGIN
     return f"{evidence.cause} {'counts' if counts else 'is not shown to count'}: {found}."
+
+
+def _gain_from(evidence: Evidence, test: str, grid: Grid, results: Results) -> Gain | None:
+    def named(path: str) -> PlannedRow | None:
+        return grid.row(*path.partition("/")[::2])
+
+    if (over := named(evidence.over)) is None:
+        return None
+    if evidence.weights:
+        return gain_of_weights(evidence.weights, over, test, results)
+    row = named(evidence.row)
+    return gain(row, over, test, results) if row else None

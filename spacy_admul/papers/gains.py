@@ -8,6 +8,7 @@ from scipy import stats
 from spacy_admul.errors import AdmulError
 from spacy_admul.papers.grid import PlannedRow
 from spacy_admul.papers.results import Results
+from spacy_admul.runtime.weights import Weights
 
 # In points. Published seeds differ by about 0.4, so two like runs are seldom this far apart.
 MARGIN = 1.0
@@ -38,6 +39,17 @@ def gain(
             f"'{row.name}' and '{over.name}' need the same seeds and folds for a gain."
         )
     ours, theirs = (results.scores(each.keys, test, metric) for each in (row, over))
+    return _paired(ours, theirs)
+
+
+def gain_of_weights(weights: str, over: PlannedRow, test: str, results: Results) -> Gain | None:
+    """The F1 on their card, over the row's first run."""
+    sets = Weights.load(weights).description.records.get("scores", {}).get("sets", {})
+    ours = [sets[test]["overall"]["f1"]] if test in sets else []
+    return _paired(ours, results.scores(over.keys, test)[:1])
+
+
+def _paired(ours: list[float], theirs: list[float]) -> Gain | None:
     if not (ours and theirs):
         return None
     differences = [100 * (a - b) for a, b in zip(ours, theirs, strict=True)]

@@ -39,7 +39,9 @@ class Evidence(BaseModel, extra="forbid"):
     """Two rows that differ in one `cause`. Each is named as TABLE/ROW."""
 
     cause: str
-    row: str
+    row: str = ""
+    # In place of `row`: weights whose card has a score on the claim's set.
+    weights: str = ""
     over: str
 
 

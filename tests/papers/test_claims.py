@@ -6,6 +6,7 @@ from spacy_admul.errors import AdmulError
 from spacy_admul.papers.grid import Grid
 from spacy_admul.papers.page import write_page
 from spacy_admul.papers.results import Results
+from spacy_admul.runtime.weights import Weights
 
 GRID, FOLDER = Path("configs/experiments.yml"), Path("docs/results")
 CLAIM = {"claim": "It works", "tables": ["near", "far"], "row": "Full", "set": "Toy"}
@@ -77,6 +78,19 @@ def test_a_cause_is_named_only_on_evidence(small_grid):
     assert "The batch is not shown to count: +1.5" in verdict()
     store("far", "Full", [68])
     assert "The batch counts: +4.0" in verdict()
+
+
+def test_the_card_of_trained_weights_can_be_evidence(small_grid):
+    evidence = [{"cause": "Our recipe", "weights": "fast", "over": "near/Full"}]
+    claim = CLAIM | {"tables": ["near"], "evidence": evidence}
+    rows = {"Full": {"published": {"Toy": 78, "VUA All": 79}}}
+    small_grid([claim, claim | {"claim": "On VUA", "set": "VUA All"}], near={"rows": rows})
+    results = Results(FOLDER, "cpu")
+    (key,) = Grid(GRID, "cpu", results).row("near", "Full").keys
+    on_card = Weights.load("fast").description.records["scores"]["sets"]["VUA All"]["overall"]
+    scores = {"Toy": {"f1": 0.5}, "VUA All": {"f1": on_card["f1"] - 0.03}}
+    results.add(key, {"encoder": "near", "scores": scores})
+    assert "Not known." in verdict() and "| Our recipe counts: +3.0 (one run each). |" in page()
 
 
 def test_folds_show_the_papers_rule_beside_the_honest_figure(small_grid):

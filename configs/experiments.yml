@@ -121,13 +121,10 @@ anchors:
     corpora.train.sources.metaphors.path:
       [corpus/vua/shared_allpos_train.spacy, corpus/auxiliary/lcc.spacy]
   - &on-verbs {tables: [ablation-roberta, ablation], set: VUA Verb}
-  - &from-vua-all
-    tables: [vua-all]
-    row: AdMul
-    evidence:
-      - cause: The step to roberta-large with our recipe and data, which is [`accurate`](models.md),
-        weights: shipped:accurate
-        over: vua-all/AdMul
+  - &accurate
+    cause: The step to roberta-large with our recipe and data, which is [`accurate`](models.md),
+    weights: shipped:accurate
+  - &from-vua-all {tables: [vua-all], row: AdMul, evidence: [{<<: *accurate, over: vua-all/AdMul}]}
   - &ets-score
     tables: [ets, ets-frozen]
     row: Baseline
@@ -163,6 +160,7 @@ claims:
       - cause: Our low recall, which a weight for metaphors lifts (the paper needs none),
         row: encoders/Base with metaphors weighted 3
         over: encoders/Base
+      - {<<: *accurate, over: ablation-roberta/AdMul}
   - {claim: F1 on VUA All, <<: *from-vua-all, set: VUA All}
   - claim: F1 on MOH-X, ten folds
     tables: [moh-x, moh-x-adapted]
@@ -307,7 +305,7 @@ tables:
     <<: *nine-to-one
     notes:
       cpu: >-
-        The paper's rule picks among ten epochs there, and three here. A batch has the paper's 32
+        The paper's rule picks among ten epochs there, and two here. A batch has the paper's 32
         metaphor targets, but four of SemCor's in place of 32.
     paths.train: corpus/trofi.spacy
     folds: {TroFi: 10}
@@ -316,7 +314,7 @@ tables:
     cpu:
       <<: *whole-encoder
       initialize.components.admul.encoder: FacebookAI/roberta-base
-      epochs: 3
+      epochs: 2
       corpora.train.sources.metaphors.share: 8
       training.batcher.size: 36
       warmup: 0.1

@@ -71,7 +71,7 @@ def _parts(cell: str) -> tuple[Parts, Parts]:
 def _written(cell: str) -> Parts:
     try:
         one, other = (_PARSER.parse(cell, default=day, ignoretz=True) for day in _DEFAULTS)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return ()
     parts = one.timetuple()[:3]
     return next(parts[:n] for n in (3, 2, 1, 0) if parts[:n] == other.timetuple()[:n])

@@ -28,7 +28,7 @@ class Portions:
     words: np.ndarray
     counts: sparse.csr_array
 
-    def __getitem__(self, chosen: np.ndarray) -> "Portions":
+    def __getitem__(self, chosen: np.ndarray) -> Portions:
         return self if chosen.all() else Portions(*(part[chosen] for part in vars(self).values()))
 
 

@@ -104,7 +104,7 @@ class _Jackknife:
         hits: np.ndarray | sparse.csr_array,
         trials: np.ndarray,
         sample: np.ndarray | None = None,
-    ) -> "_Jackknife":
+    ) -> _Jackknife:
         sample = np.zeros(len(trials), int) if sample is None else sample
         trials = np.asarray(trials, float)
         gather = summed(sample, sample.max(initial=0) + 1)

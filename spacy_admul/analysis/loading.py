@@ -40,7 +40,7 @@ def load_corpus(records: Iterable[Record]) -> Corpus:
     for batch in chain([[]], batches):
         try:
             parts.append(_frames(batch, first, kinds, further))
-        except (LookupError, TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
+        except LookupError, TypeError, ValueError, OverflowError, pl.exceptions.PolarsError:
             raise _damaged(batch) from None
         first += len(batch)
         has_sentences &= all(record["sentences"] is not None for record in batch)

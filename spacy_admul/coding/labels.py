@@ -2,12 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
 
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.account import note
-
-Vote = TypeVar("Vote", bound=Hashable)
 
 _METAPHORICAL = ("1", "1.0", "yes", "y", "true", "m", "met", "mrw", "metaphor", "metaphorical")
 _LITERAL = ("0", "0.0", "no", "n", "false", "l", "o", "literal", "non-metaphor", "non_metaphor")
@@ -36,7 +33,7 @@ def whole_number(cell: str) -> int | None:
     return int(digits) if digits.isdecimal() else None
 
 
-def majority(votes: Iterable[Vote | None]) -> Vote | None:
+def majority[Vote: Hashable](votes: Iterable[Vote | None]) -> Vote | None:
     """What most of those who gave a label agree on. A tie leaves the word unlabelled."""
     ranked = Counter(vote for vote in votes if vote is not None).most_common(2)
     is_tie = len(ranked) == 2 and ranked[0][1] == ranked[1][1]

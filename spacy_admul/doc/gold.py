@@ -82,7 +82,7 @@ class Sentence:
         return doc
 
     @classmethod
-    def from_doc(cls, doc: Doc) -> "Sentence | None":
+    def from_doc(cls, doc: Doc) -> Sentence | None:
         """The gold that a Doc holds, or None if it holds none."""
         task = gold_task(doc)
         if task is None:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar, cast
+from typing import cast
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 
 from spacy_admul.lexical.language import ANY_LANGUAGE
-
-Found = TypeVar("Found")
 
 _known: WeakKeyDictionary[Doc, dict[object, object]] = WeakKeyDictionary()
 
@@ -24,7 +22,7 @@ def language_of(doc: Doc) -> str:
     return cast(str, _known.get(doc, {}).get("lang") or doc.lang_ or ANY_LANGUAGE)
 
 
-def once_if_settled(find: Callable[[Doc], Found]) -> Callable[[Doc], Found]:
+def once_if_settled[Found](find: Callable[[Doc], Found]) -> Callable[[Doc], Found]:
     @wraps(find)
     def remembering(doc: Doc) -> Found:
         known = _known.get(doc)

@@ -23,7 +23,7 @@ class Outcomes:
     word_class: np.ndarray
     word: np.ndarray
 
-    def __getitem__(self, rows: np.ndarray) -> "Outcomes":
+    def __getitem__(self, rows: np.ndarray) -> Outcomes:
         return Outcomes(**{name: column[rows] for name, column in vars(self).items()})
 
     def cells(self) -> np.ndarray:

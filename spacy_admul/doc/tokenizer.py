@@ -73,7 +73,7 @@ def make_tokenizer(lang: str) -> TextTokenizer:
 def _rules_of(lang: str) -> type[BaseDefaults] | None:
     try:
         return util.get_lang_class(lang).Defaults
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         return None
 
 

@@ -34,7 +34,7 @@ class Answers:
     marked: np.ndarray
     word: np.ndarray
 
-    def __getitem__(self, rows: np.ndarray) -> "Answers":
+    def __getitem__(self, rows: np.ndarray) -> Answers:
         columns = (self.gold, self.said, self.marked, self.word)
         return Answers(self.output, *(column[rows] for column in columns))
 

@@ -55,7 +55,7 @@ class Account:
         item.count += count
         item.places = list(dict.fromkeys(item.places + places))[: _PLACES_SHOWN + 1]
 
-    def update(self, other: "Account") -> None:
+    def update(self, other: Account) -> None:
         for item in other.to_json():
             self.add(**item)
 
@@ -66,7 +66,7 @@ class Account:
         return [cast(SavedItem, asdict(item)) for item in self._items.values()]
 
     @classmethod
-    def from_json(cls, items: list[SavedItem]) -> "Account":
+    def from_json(cls, items: list[SavedItem]) -> Account:
         account = cls()
         for item in items:
             account.add(**item)

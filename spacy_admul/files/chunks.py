@@ -1,12 +1,9 @@
 """Grouping a stream by size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def batched(items: Iterable[T], size: Callable[[T], int], target: int) -> Iterator[list[T]]:
+def batched[T](items: Iterable[T], size: Callable[[T], int], target: int) -> Iterator[list[T]]:
     """Lists of consecutive items, each closed as soon as its sizes add up to `target`."""
     batch, total = [], 0
     for item in items:

@@ -42,7 +42,7 @@ class Totals:
     counts: Counter[str] = field(default_factory=Counter)
     account: Account = field(default_factory=Account)
 
-    def update(self, other: "Totals") -> None:
+    def update(self, other: Totals) -> None:
         self.counts.update(other.counts)
         self.account.update(other.account)
 

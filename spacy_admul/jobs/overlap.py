@@ -4,13 +4,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 
-def overlapped(
+def overlapped[Item, Outcome](
     items: Iterator[Item], work: Callable[[Item], object], finish: Callable[[Item], Outcome]
 ) -> Iterator[Outcome]:
     """`finish` each item after `work` on it, in order.

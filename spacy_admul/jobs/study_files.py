@@ -103,7 +103,7 @@ def open_draft(path: Path, run: Mapping[str, object], drafts: ExitStack) -> Path
 
 
 def write_findings(
-    study: "Study",
+    study: Study,
     records: Iterable[Record],
     outputs: Destinations,
     run: Mapping[str, object],
@@ -139,7 +139,7 @@ def write_findings(
                 write_parts(draft, study.concordance())
 
 
-def log_counts(study: "Study") -> None:
+def log_counts(study: Study) -> None:
     texts = study.corpus.texts
     logger.info(
         f"Counted {study.selection}: {study.corpus.marks.height:,}. Words: "

@@ -119,7 +119,9 @@ class Tagger:
         result, texts, records, docs = tally.result, tally.texts, tally.records, tally.docs
         result.records = to_json_lines(records)
         if self._plan.token_suffix == ".conllu":
-            result.tokens = "".join(map(treebank.to_conllu, texts, docs, records)).encode()
+            result.tokens = "".join(
+                map(treebank.to_conllu, texts, docs, records, strict=True)
+            ).encode()
         elif self._plan.token_suffix == ".spacy":
             result.tokens = docbin_parts.to_part(zip(texts, docs, strict=True))
         counts, account = result.totals.counts, result.totals.account

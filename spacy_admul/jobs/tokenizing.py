@@ -36,7 +36,7 @@ class DocMaker:
         """A new record for each text, and whether it can be tagged. `result` is told why not."""
         named = self._named
         langs = [named] * len(texts) if named else find_languages(texts, self._own, result)
-        records = list(map(new_record, texts, langs))
+        records = list(map(new_record, texts, langs, strict=True))
         return records, [self._admit(*pair, result) for pair in zip(texts, langs, strict=True)]
 
     def _admit(self, text: Text, lang: str, result: Result) -> bool:

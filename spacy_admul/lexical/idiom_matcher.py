@@ -50,8 +50,8 @@ class Match(NamedTuple):
 
 @dataclass(slots=True)
 class _Node:
-    words: dict[str, "_Node"] = field(default_factory=dict)
-    gaps: dict[Gap, "_Node"] = field(default_factory=dict)
+    words: dict[str, _Node] = field(default_factory=dict)
+    gaps: dict[Gap, _Node] = field(default_factory=dict)
     entry: tuple[str, str] | None = None
 
 

@@ -23,14 +23,14 @@ class WordLabels:
                 return labels
         return []
 
-    def __or__(self, newer: "WordLabels") -> "WordLabels":
+    def __or__(self, newer: WordLabels) -> WordLabels:
         changed = {
             word: by_class if "" in by_class else self.entries.get(word, {}) | by_class
             for word, by_class in newer.entries.items()
         }
         return WordLabels(self.entries | changed)
 
-    def for_any_class(self) -> "WordLabels":
+    def for_any_class(self) -> WordLabels:
         """A word whose classes agree gets that label in the others too, since taggers err."""
         entries = dict(self.entries)
         for word, by_class in entries.items():

@@ -50,7 +50,7 @@ class Targets:
     is_content: Tensor
     held: dict[str, Tensor] = field(default_factory=dict)
 
-    def select(self, rows: Tensor | slice, device: torch.device) -> "Targets":
+    def select(self, rows: Tensor | slice, device: torch.device) -> Targets:
         def take(values: Tensor) -> Tensor:
             return values[rows].to(device)
 

@@ -54,7 +54,7 @@ class Cell:
             return None
         return self.config.interpolate()["components"]["admul"].get("weights", DEFAULT_WEIGHTS)
 
-    def changed(self, settings: dict[str, Any]) -> "Cell":
+    def changed(self, settings: dict[str, Any]) -> Cell:
         """Keys with a dot change the config, and the others the protocol."""
         config, protocol = self.config.copy(), {}
         for key, value in settings.items():
@@ -69,7 +69,7 @@ class Cell:
                 raise AdmulError(f"A grid has no setting '{key}'.")
         return Cell(config, replace(self.protocol, **protocol), self.weights_hash)
 
-    def with_encoder(self, name: str) -> "Cell":
+    def with_encoder(self, name: str) -> Cell:
         """A run that goes on from trained weights keeps theirs."""
         if self.start_weights:
             return self

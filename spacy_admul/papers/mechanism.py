@@ -96,7 +96,7 @@ class Mechanism:
         """Each fold's accuracy, for a fresh linear classifier of the task. Chance is a half."""
         features = np.concatenate([self._features(task) for task in self._tasks])
         size = len(self._tasks[0])
-        probe = make_pipeline(StandardScaler(), LogisticRegression(C=0.01, max_iter=1000))
+        probe = make_pipeline(StandardScaler(), LogisticRegression(alpha=100, max_iter=1000))
         folds = StratifiedKFold(min(_PROBE_FOLDS, size))
         return cross_val_score(probe, features, np.repeat([0, 1], size), cv=folds).round(4).tolist()
 

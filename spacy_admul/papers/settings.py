@@ -122,7 +122,7 @@ class Protocol:
     submission: bool = False
 
     @model_validator(mode="after")
-    def _scored_epochs_exist(self) -> "Protocol":
+    def _scored_epochs_exist(self) -> Protocol:
         if self.score_from_epoch and self.score_from_epoch > self.epochs:
             raise ValueError(f"score_from_epoch is past the last epoch, {self.epochs}")
         return self

@@ -79,11 +79,13 @@ class CandidateFinder:
 
     def from_states(self, places: Sequence[Place], states: np.ndarray) -> list[Candidates]:
         originals = self.trial(places, [[place.word] for place in places])
-        lists = list(map(self._short_list, places, states, map(self._word_class, originals)))
+        lists = list(
+            map(self._short_list, places, states, map(self._word_class, originals), strict=True)
+        )
         words = [
             [p.word, *(self._words[r] for r in s.rows)] for p, s in zip(places, lists, strict=True)
         ]
-        return list(map(self._candidates, words, lists, self.trial(places, words)))
+        return list(map(self._candidates, words, lists, self.trial(places, words), strict=True))
 
     def _word_class(self, reading: Readings) -> str:
         chances = dict(zip(self.trial.classes, reading.classes[0].tolist(), strict=True))

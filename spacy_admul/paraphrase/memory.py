@@ -18,7 +18,7 @@ class Memory:
     """For each lemma, in how many of those places each other one was given."""
 
     @classmethod
-    def of(cls, examples: Iterable[tuple[str, set[str]]]) -> "Memory":
+    def of(cls, examples: Iterable[tuple[str, set[str]]]) -> Memory:
         asked: Counter[str] = Counter()
         answers: dict[str, Counter[str]] = {}
         for lemma, given in examples:

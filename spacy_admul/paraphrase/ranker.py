@@ -49,7 +49,7 @@ class Ranker:
     people: Memory
 
     @classmethod
-    def load(cls, path: Path) -> "Ranker":
+    def load(cls, path: Path) -> Ranker:
         saved = json.loads(path.read_bytes())
         return cls(
             Logistic(**saved["apt"]), Logistic(**saved["contrary"]), Memory(**saved["people"])

@@ -164,7 +164,7 @@ class MetaphorDetector(LearningPipe):
         own = {DOMAINS_FILE: self._domains.to_bytes()} if self._domains else {}
         return srsly.msgpack_dumps(self._shim.snapshot().to_files() | own)
 
-    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> "MetaphorDetector":
+    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> MetaphorDetector:
         if "model" not in exclude:
             files = srsly.msgpack_loads(bytes_data)
             self._shim.from_files(files)
@@ -178,7 +178,7 @@ class MetaphorDetector(LearningPipe):
             if self._domains:
                 Path(path, DOMAINS_FILE).write_bytes(self._domains.to_bytes())
 
-    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "MetaphorDetector":
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> MetaphorDetector:
         if "model" not in exclude:
             self._shim.from_disk(path)
             saved = Path(path, DOMAINS_FILE)

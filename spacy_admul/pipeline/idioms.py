@@ -44,7 +44,7 @@ class IdiomFinder:
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
         return srsly.json_dumps(self.idioms).encode()
 
-    def from_bytes(self, data: bytes, *, exclude: Sequence[str] = ()) -> "IdiomFinder":
+    def from_bytes(self, data: bytes, *, exclude: Sequence[str] = ()) -> IdiomFinder:
         self.idioms = srsly.json_loads(data)  # type: ignore[assignment]
         vars(self).pop("_matcher", None)
         return self
@@ -53,5 +53,5 @@ class IdiomFinder:
         Path(path).mkdir(exist_ok=True)
         Path(path, _FILE).write_bytes(self.to_bytes())
 
-    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "IdiomFinder":
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> IdiomFinder:
         return self.from_bytes(Path(path, _FILE).read_bytes())

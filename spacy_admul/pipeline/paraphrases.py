@@ -41,7 +41,7 @@ class ParaphrasePipe:
         self._on_error: Callable = raise_error
 
     @property
-    def _detector(self) -> "MetaphorDetector":
+    def _detector(self) -> MetaphorDetector:
         # Found late, since pipes may be added in any order.
         earlier = takewhile(lambda pipe: pipe is not self, dict(self._nlp.components).values())
         detectors = [pipe for pipe in earlier if hasattr(pipe, "outputs")]
@@ -129,7 +129,7 @@ class ParaphrasePipe:
         if "model" not in exclude:
             self._encoder.save(Path(path))
 
-    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "ParaphrasePipe":
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> ParaphrasePipe:
         if "model" not in exclude:
             self._saved = Path(path).absolute()
             self._encoder = Weights.load(self._saved)

@@ -225,10 +225,10 @@ class AdmulShim(Shim):
     def to_bytes(self) -> bytes:
         return srsly.msgpack_dumps(self.snapshot().to_files())
 
-    def from_bytes(self, data: bytes) -> "AdmulShim":
+    def from_bytes(self, data: bytes) -> AdmulShim:
         return self.from_files(srsly.msgpack_loads(data))
 
-    def from_files(self, files: dict[str, bytes]) -> "AdmulShim":
+    def from_files(self, files: dict[str, bytes]) -> AdmulShim:
         self.set_weights(Weights.from_files(files, "the serialised pipeline"))
         self.source, self.is_trained = "serialised", True
         return self
@@ -237,7 +237,7 @@ class AdmulShim(Shim):
         # A saved pipeline must load offline, but checkpoints needn't copy a frozen encoder.
         self.snapshot().save(Path(path), with_base=self.trainer is None)
 
-    def from_disk(self, path: str | Path) -> "AdmulShim":
+    def from_disk(self, path: str | Path) -> AdmulShim:
         self.set_weights(Weights.load(Path(path)))
         self.source, self.is_trained = str(path), True
         return self

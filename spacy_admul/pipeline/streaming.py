@@ -25,7 +25,7 @@ _PARTS_AHEAD = 2
 
 
 def tag_overlapped(
-    detector: "MetaphorDetector", shim: AdmulShim, stream: Iterable[Doc], batch_size: int
+    detector: MetaphorDetector, shim: AdmulShim, stream: Iterable[Doc], batch_size: int
 ) -> Iterator[Doc]:
     @contextmanager
     def handled(part: list[Doc]) -> Iterator[None]:

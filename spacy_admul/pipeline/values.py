@@ -46,7 +46,7 @@ class Values:
         self._logits = logits
         self._docs = docs
 
-    def under(self, description: Description) -> "Values":
+    def under(self, description: Description) -> Values:
         """The same logits with another calibration."""
         return Values(description, self._logits, self._docs)
 

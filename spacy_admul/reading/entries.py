@@ -67,7 +67,7 @@ class Text:
     meta: dict[str, Any] = field(default_factory=dict)
     repaired: bool = False
     """Whether bad bytes were replaced."""
-    make_doc: "Callable[[Vocab], Doc] | None" = None
+    make_doc: Callable[[Vocab], Doc] | None = None
     """Set where the input has its own tokens."""
     conllu: str | None = None
     """The lines that a CoNLL-U sentence was read from."""
@@ -87,13 +87,13 @@ class Entry(NamedTuple):
         return self.parser(self.source, *self.arguments)
 
     @classmethod
-    def ready(cls, source: Source, text: Text, progress: float = 1.0) -> "Entry":
+    def ready(cls, source: Source, text: Text, progress: float = 1.0) -> Entry:
         """For a format that has to be parsed to be cut."""
         limits.check_row_size(len(text.text), source.name)
         return cls(source, _as_given, (text,), len(text.text), progress)
 
     @classmethod
-    def broken(cls, source: Source, problem: str, progress: float) -> "Entry":
+    def broken(cls, source: Source, problem: str, progress: float) -> Entry:
         return cls(source, _refuse, (problem,), len(problem), progress)
 
 

@@ -30,7 +30,7 @@ class Drawing:
         return self.plain
 
 
-def show(doc: "Doc | Span", *, extension_prefix: str = "") -> Drawing:
+def show(doc: Doc | Span, *, extension_prefix: str = "") -> Drawing:
     """Draw a tagged Doc or Span: its marks, shaded by vividness, each with its source domain."""
     whole = getattr(doc, "doc", doc)
     if getattr(getattr(whole, "_", None), extension_prefix + "metaphor_rate", None) is None:
@@ -63,7 +63,7 @@ class _Mark:
     paraphrases: list[str]
 
     @classmethod
-    def of(cls, token: "Token", prefix: str) -> "_Mark":
+    def of(cls, token: Token, prefix: str) -> _Mark:
         values = {
             name: getattr(token._, f"{prefix}metaphor_{name}", None)
             for name in ("domain", "score", "vividness", "novelty")

@@ -49,7 +49,7 @@ class Description:
         return {"format_version": FORMAT_VERSION, **asdict(self)}
 
     @classmethod
-    def from_json(cls, settings: dict[str, Any], source: str) -> "Description":
+    def from_json(cls, settings: dict[str, Any], source: str) -> Description:
         version = settings.pop("format_version")
         if version > FORMAT_VERSION:
             raise AdmulError(

@@ -54,10 +54,7 @@ def _obstacle(device: torch.device, pid: int) -> str | None:
     except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
         cause = str(error).strip().partition("\n")[0]
         if "forked subprocess" in cause:
-            return (
-                "A forked process, such as a worker of n_process, can't. Leave out n_process, "
-                "or first call multiprocessing.set_start_method('spawn')."
-            )
+            return "A forked process can't. Start workers with 'forkserver' or 'spawn', not 'fork'."
         if "no kernel image" in cause:
             return (
                 f"This build of torch ({torch.__version__}) has no code for the "
@@ -80,8 +77,7 @@ def float_type(precision: str, device: torch.device, *, training: bool) -> torch
     if precision not in ("auto", "int8"):
         return getattr(torch, precision)
     if device.type == "cpu":
-        # The public get_capabilities is missing from the older torches that we allow.
-        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
     if not training:
         return torch.float16
     if device.type == "cuda":

@@ -1,13 +1,10 @@
 """Going on in smaller parts when a device runs out of memory."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import torch
 
 from spacy_admul.errors import AdmulError
-
-Outcome = TypeVar("Outcome")
 
 # Only CUDA's allocator has an error class. Apple's, the CPU's and cuBLAS raise a RuntimeError.
 _SIGNS = ("out of memory", "Invalid buffer size", "DefaultCPUAllocator", "STATUS_ALLOC_FAILED")
@@ -22,7 +19,7 @@ class Division:
         self.n_parts = 1
         self._good_calls = 0
 
-    def run(self, work: Callable[[int], Outcome], most_parts: int) -> Outcome:
+    def run[Outcome](self, work: Callable[[int], Outcome], most_parts: int) -> Outcome:
         """`work` takes the number of parts, and is called afresh until it fits."""
         if self._good_calls >= _CALLS_BEFORE_GROWING:
             self.n_parts, self._good_calls = max(1, self.n_parts // 2), 0

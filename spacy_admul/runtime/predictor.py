@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 import torch
@@ -64,7 +64,7 @@ def make_engine(weights: Weights, device: torch.device, precision: str) -> Engin
     return TorchEngine(module.to(device), dtype)
 
 
-def make_predictor(weights: Weights, device: torch.device, precision: str) -> "Predictor":
+def make_predictor(weights: Weights, device: torch.device, precision: str) -> Predictor:
     engine = make_engine(weights, device, precision)
     return Predictor(modules.make_splitter(weights), engine, weights.description.width)
 
@@ -94,7 +94,7 @@ class Predictions:
         self._pool = ThreadPoolExecutor(thread_count())
         self._rows: dict[Window, np.ndarray | None] = {}
 
-    def __enter__(self) -> "Predictions":
+    def __enter__(self) -> Predictions:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -115,7 +115,8 @@ class Predictions:
         def finish() -> np.ndarray:
             rows.update(zip(new, encoded(), strict=True))
             no_rows = np.zeros((0, predictor.width), np.float32)
-            outputs = pieces.pool(np.concatenate([no_rows, *map(rows.get, pieces.windows)]))
+            found = cast(list[np.ndarray], [rows[window] for window in pieces.windows])
+            outputs = pieces.pool(np.concatenate([no_rows, *found]))
             outputs[pieces.counts == 0] = _NEVER
             return outputs
 

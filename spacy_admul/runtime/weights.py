@@ -48,7 +48,7 @@ class Weights:
     """By `lexicon_name`: words whose labels are known, whatever the output's head says."""
 
     @classmethod
-    def load(cls, name: str | Path) -> "Weights":
+    def load(cls, name: str | Path) -> Weights:
         """Read shipped weights by name, or a folder. A Path is always a folder."""
         if isinstance(name, Path) or name.removeprefix(SHIPPED_PREFIX) not in SHIPPED:
             return cls._read(Path(name), name)
@@ -64,7 +64,7 @@ class Weights:
         return local
 
     @classmethod
-    def _read(cls, folder: Path, name: str | Path) -> "Weights":
+    def _read(cls, folder: Path, name: str | Path) -> Weights:
         folder = folder.expanduser().absolute()
         files = {}
         for file in (DESCRIPTION_FILE, TENSORS_FILE):
@@ -81,7 +81,7 @@ class Weights:
         return replace(cls.from_files(files, str(folder)), folder=folder)
 
     @classmethod
-    def from_files(cls, files: dict[str, bytes], source: str) -> "Weights":
+    def from_files(cls, files: dict[str, bytes], source: str) -> Weights:
         file = DESCRIPTION_FILE
         try:
             description = Description.from_json(json.loads(files[file]), source)
@@ -104,7 +104,7 @@ class Weights:
             return self.own_tokenizer
         return self._encoder_file(TOKENIZER_FILE).read_text("utf-8")
 
-    def without_large_tokenizer(self) -> "Weights":
+    def without_large_tokenizer(self) -> Weights:
         """Only a pinned revision is sure to give the same one again."""
         is_large = len((self.own_tokenizer or "").encode()) > _LARGEST_TOKENIZER_BYTES
         can_fetch = self.description.lora and self.description.revision

@@ -26,7 +26,7 @@ from spacy_admul.pipeline.paraphrases import places_at
 
 # The encoder reads this many targets, which is plenty for so few weights. The memory has them all.
 _N_READ = 700
-_INVERSE_PENALTY = 0.05
+_PENALTY = 20
 
 
 def write_paraphrase_data(assets: Path, folder: Path) -> None:
@@ -75,7 +75,7 @@ def _fit(rows: np.ndarray, labels: np.ndarray, names: Iterable[str]) -> Logistic
     names = list(names)
     rows = rows[:, [INPUTS.index(name) for name in names]]
     scaler = StandardScaler().fit(rows)
-    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000)
+    model = LogisticRegression(alpha=_PENALTY, max_iter=1000)
     weights = model.fit(scaler.transform(rows), labels).coef_[0] / scaler.scale_
     return Logistic(
         dict(zip(names, weights.round(5).tolist(), strict=True)),

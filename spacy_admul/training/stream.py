@@ -31,7 +31,7 @@ def mixed_tasks(
     by_target: bool = False,
     interleave: bool = False,
     separate_seeds: bool = False,
-) -> "Mixture":
+) -> Mixture:
     """Use it with `max_epochs = -1` and `spacy.batch_by_sequence.v1` of the same `batch_size`."""
     used = [source for source in sources.values() if source.get("share", 1)]
     return Mixture(used, batch_size, lowercase, seed, by_target, interleave, separate_seeds)

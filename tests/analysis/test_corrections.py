@@ -16,7 +16,7 @@ def correct(study, record, tmp_path):
         if domains:
             options["domains"] = tmp_path / "domains.csv"
             options["domains"].write_text(domains, encoding="utf-8")
-        records = list(map(record, ids, texts or [TEXT] * len(ids)))
+        records = list(map(record, ids, texts or [TEXT] * len(ids), strict=True))
         return study(records, corrections=path, **options)
 
     return correct

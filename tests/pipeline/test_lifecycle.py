@@ -162,7 +162,9 @@ if __name__ == "__main__":
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
-@pytest.mark.parametrize(("precision", "methods"), [("int8", "fork spawn"), ("float32", "fork")])
+@pytest.mark.parametrize(
+    ("precision", "methods"), [("int8", "fork forkserver spawn"), ("float32", "fork")]
+)
 def test_worker_processes_after_the_parent_has_predicted(add_all, tmp_path, precision, methods):
     (script := tmp_path / "workers.py").write_text(WORKERS)
     nlp = pickle.dumps(add_all(precision=precision, device="cpu"))

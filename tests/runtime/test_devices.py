@@ -59,7 +59,7 @@ def test_devices_follow_what_torch_sees(gpu):
 
 @pytest.mark.parametrize(
     ("error", "advice"),
-    [(TOO_OLD, "no code for the GTX 780"), (FORKED, "Leave out n_process"), ("Busy", "says: Busy")],
+    [(TOO_OLD, "no code for the GTX 780"), (FORKED, "not 'fork'"), ("Busy", "says: Busy")],
 )
 def test_an_unusable_card_is_passed_over_with_the_reason(gpu, error, advice):
     gpu.append(error)
@@ -82,7 +82,7 @@ def test_a_forked_worker_leaves_its_parents_gpu(gpu, monkeypatch, marks):
     list(parent.pipe(["One.", "Two."], batch_size=1))
     gpu.append(FORKED)
     monkeypatch.setattr(os, "getpid", lambda: -1)
-    with pytest.warns(UserWarning, match="n_process"):
+    with pytest.warns(UserWarning, match="A forked process"):
         assert marks(parent("Prices soared.")) == ["soared"]
     assert devices == ["cuda", "cpu"]
 

@@ -27,13 +27,13 @@ def write_wordnet_table(nltk_data: Path, path: Path) -> None:
     row = {word: i for i, word in enumerate(words)}
     lemma_of = cache(wordnet.morphy)
 
-    def links(targets: Iterable[Iterable["Synset"]]) -> list[list[int]]:
+    def links(targets: Iterable[Iterable[Synset]]) -> list[list[int]]:
         return [sorted({number[s] for s in linked if s in number}) for linked in targets]
 
-    def through_words(synset: "Synset", relation: str) -> list["Synset"]:
+    def through_words(synset: Synset, relation: str) -> list[Synset]:
         return [other.synset() for own in synset.lemmas() for other in getattr(own, relation)()]
 
-    def defining(synset: "Synset") -> list[int]:
+    def defining(synset: Synset) -> list[int]:
         lemmas = map(lemma_of, _WORD.findall(synset.definition()))
         return sorted({row[lemma] for lemma in lemmas if lemma in row})
 
@@ -64,6 +64,6 @@ def write_wordnet_table(nltk_data: Path, path: Path) -> None:
     np.savez_compressed(path, **arrays)  # type: ignore[arg-type]
 
 
-def _words_of(synset: "Synset") -> list[str]:
+def _words_of(synset: Synset) -> list[str]:
     """Single words in lower case, which leaves out names."""
     return [name for name in synset.lemma_names() if _WORD.fullmatch(name)]

@@ -42,10 +42,10 @@ class Line:
     size: float
     font: bytes
 
-    def is_level_with(self, other: "Line") -> bool:
+    def is_level_with(self, other: Line) -> bool:
         return abs(self.baseline - other.baseline) < 0.55 * max(self.size, other.size)
 
-    def extend(self, other: "Line", space: str = " ") -> None:
+    def extend(self, other: Line, space: str = " ") -> None:
         # Not a raised mark or an initial capital, but most of the text says where the line is.
         if len(other.text) > len(self.text):
             self.baseline, self.size = other.baseline, other.size

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import safetensors.torch
 import torch
@@ -98,6 +99,10 @@ class Weights:
         except (ValueError, KeyError, TypeError, AttributeError, SafetensorError) as error:
             raise AdmulError(f"{file} in {source} is damaged or cut short: {error}") from error
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # torch would send a worker each tensor as an open file, and a fork server takes few.
+        return _unpickle, (self.to_files(), self.folder)
+
     @property
     def tokenizer(self) -> str:
         if self.own_tokenizer is not None:
@@ -182,3 +187,7 @@ class Weights:
                     alpha=lora["alpha"] / lora["rank"],
                 )
         return state
+
+
+def _unpickle(files: dict[str, bytes], folder: Path | None) -> Weights:
+    return replace(Weights.from_files(files, "the pickle"), folder=folder)

@@ -1,3 +1,4 @@
+import multiprocessing
 import pickle
 import subprocess
 import sys
@@ -29,7 +30,9 @@ def test_capitals_and_articles_fit(paraphrasing, offered):
     assert "hostile" in frosty and not {"angry", "warm"} & set(frosty)
 
 
-def test_a_result_depends_on_its_sentence_alone(paraphrasing, offered):
+def test_a_result_depends_on_its_sentence_alone(paraphrasing, offered, monkeypatch):
+    # Only a forked worker has the stand-in encoder.
+    monkeypatch.setattr("spacy.language.mp", multiprocessing.get_context("fork"))
     texts = [TEXT, "", " \n", "We got a flood of complaints.", "Rents soared. " + TEXT]
     alone = [offered(paraphrasing(text)) for text in texts]
     assert list(map(offered, paraphrasing.pipe(texts))) == alone

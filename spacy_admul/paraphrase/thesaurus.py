@@ -27,7 +27,9 @@ class Thesaurus:
         n_senses = len(self._classes)
 
         def matrix(name: str, width: int = n_senses) -> sparse.csr_array:
-            starts = np.append(0, np.cumsum(arrays[f"{name}_counts"], dtype=np.int32))
+            starts = np.cumulative_sum(
+                arrays[f"{name}_counts"], dtype=np.int32, include_initial=True
+            )
             ones = np.ones(len(arrays[name]), np.float32)
             return sparse.csr_array((ones, arrays[name], starts), (len(starts) - 1, width))
 

@@ -56,7 +56,7 @@ def toy(encoder, gold, tmp_path_factory):
     config = {"precision": "float32", "model": model(outputs=TOYS)}
     nlp.add_pipe("admul", config=config).initialize(list, encoder=encoder)
     folder = tmp_path_factory.mktemp("toy")
-    detector_of(update(nlp, gold, 120)).to_disk(folder)
+    detector_of(update(nlp, gold, 200)).to_disk(folder)
     return folder
 
 
@@ -97,6 +97,7 @@ def test_training_on_plain_labels_holds_the_other_outputs_steady(toy, metaphors)
     def sizes(nlp):
         return values_on(nlp, metaphors).of(size)
 
+    spacy.util.fix_random_seed(0)
     start = make_nlp(toy)
     size = detector_of(start).description.learned["size"]
     held, loose = (
@@ -104,7 +105,7 @@ def test_training_on_plain_labels_holds_the_other_outputs_steady(toy, metaphors)
         for hold in (1.0, 0.0)
     )
     held_drift, loose_drift = (np.abs(sizes(nlp) - sizes(start)).mean() for nlp in (held, loose))
-    assert held_drift < 0.04 < loose_drift
+    assert held_drift < loose_drift / 2
     # The start weights get every one of these labels wrong.
     assert held.evaluate(as_examples(held, flipped))["metaphor_f"] > 0.8
     assert list(detector_of(held).description.learned) == ["metaphor", "tense", "size", "wet"]

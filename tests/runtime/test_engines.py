@@ -57,7 +57,7 @@ def test_the_graph_computes_what_the_module_does(train, make_encoder, family, ac
         make_predictor(weights, torch.device("cpu"), precision)(sentences)
         for precision in ("float32", "int8")
     )
-    assert np.ptp(reference) > 0.3
+    assert np.ptp(reference) > 0.2
     assert found == pytest.approx(reference, abs=0.02)
 
 

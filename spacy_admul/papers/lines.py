@@ -93,11 +93,13 @@ def describe_gradients(row: PlannedRow, results: Results) -> Iterator[Line]:
     for notes in zip(*runs, strict=False):
         means = {k: mean(n[k] for n in notes) for k in notes[0] if all(k in n for n in notes)}
         if "adversary" in means:
+            loss = means.get("global_loss")
             yield {
                 "Row": row.label,
                 "Training done": f"{means['progress']:.0%}",
                 "The paper's λ": f"{reversal_strength(means['progress']):.2f}",
                 "Measured factor": f"{means['factor']:+.2f}" if "factor" in means else "",
+                "The global one's loss": "" if loss is None else f"{loss:.2f}",
                 "Discriminators' gradient": f"{means['adversary']:.1%}",
                 "Basic senses' gradient": f"{means['senses']:.1%}" if "senses" in means else "",
             }

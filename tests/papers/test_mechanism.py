@@ -23,6 +23,8 @@ def test_the_encoder_gets_minus_lambda_times_the_gradient(small_grid, experiment
     factors = [note["factor"] for note in record["gradients"]]
     assert factors == pytest.approx([-0.1, -0.4235, -0.6938, -0.7906, -0.8], abs=1e-3)
     assert all(note["adversary"] > 0 and note["senses"] > 0 for note in record["gradients"])
+    # Untrained, a discriminator is at chance.
+    assert record["gradients"][0]["global_loss"] == pytest.approx(0.69, abs=0.1)
 
 
 def test_a_broken_reversal_shows(small_grid, experiment, records, monkeypatch):

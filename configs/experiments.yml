@@ -69,7 +69,6 @@ anchors:
     choose_epoch: false
     score_from_epoch: 1
     match_senses: true
-    gains: [[AdMul, On a small encoder]]
   - &minilm
     paper: {skip: true}
     initialize.components.admul.encoder: sentence-transformers/all-MiniLM-L6-v2
@@ -167,13 +166,20 @@ claims:
     row: AdMul
     set: MOH-X
     evidence:
-      - {cause: The step from MiniLM to roberta-base, row: moh-x/AdMul, over: moh-x/On a small encoder}
+      - cause: The step from MiniLM to roberta-base
+        row: moh-x/No basic senses
+        over: moh-x/No basic senses on MiniLM
+      - {cause: Leaving out basic senses and the discriminators, row: moh-x/No basic senses, over: moh-x/AdMul}
+      - {cause: Our recipe with LoRA in place of the paper's, row: moh-x-adapted/AdMul, over: moh-x/AdMul}
   - claim: F1 on TroFi, ten folds
     tables: [trofi, trofi-adapted]
     row: AdMul
     set: TroFi
     evidence:
-      - {cause: The step from MiniLM to roberta-base, row: trofi/AdMul, over: trofi/On a small encoder}
+      - cause: With LoRA in one pass, the step from MiniLM to roberta-base
+        row: trofi-adapted/AdMul
+        over: trofi-adapted/On MiniLM
+      - {cause: That step together with our recipe, row: trofi-adapted/AdMul, over: trofi/AdMul}
   - {claim: "F1 on MOH-X, zero-shot", <<: *from-vua-all, set: MOH-X}
   - {claim: "F1 on TroFi, zero-shot", <<: *from-vua-all, set: TroFi}
   - {claim: "ETS: the baseline's F1 on AllPOS", <<: *ets-score, set: AllPOS}
@@ -211,6 +217,26 @@ tables:
       Ten times their weight:
         components.admul.model.loss.global_discriminator: 1.0
         components.admul.model.loss.local_discriminators: 1.0
+
+  mechanism-pairs:
+    title: What the adversary does in the pair form
+    <<: [*whole-encoder, *vua-verb]
+    notes:
+      cpu: >-
+        These are the paper's settings for VUA Verb, but for the short run and its small batches. A
+        discriminator that can't tell the tasks apart has a loss of 0.69. Far above that, the encoder
+        has outrun it and makes it confidently wrong, which doesn't make the features alike.
+    paper: {skip: true}
+    steps: 200
+    choose_epoch: false
+    mechanism: true
+    tests: {}
+    initialize.components.admul.encoder: FacebookAI/roberta-base
+    training.batcher.size: 16
+    gains: [[No discriminators, AdMul]]
+    rows:
+      AdMul: {}
+      No discriminators: *no-discriminators
 
   ablation-roberta:
     title: AdMul's ablation on VUA Verb, with roberta-base
@@ -291,37 +317,46 @@ tables:
   moh-x:
     title: MOH-X, ten folds
     <<: *nine-to-one
+    notes:
+      cpu: >-
+        roberta-base has the paper's epochs, batch and rate, and MiniLM five times the rate. A fold has
+        about 65 sentences, so its F1 swings from epoch to epoch, and the paper's rule keeps the
+        luckiest. No cause of the gap is shown. [`accurate`](models.md), on roberta-large, scores
+        higher without having seen MOH-X, but it has also learned from VUA.
     paths.train: corpus/mohx.spacy
     folds: {MOH-X: 10}
     training.batcher.size: 32
     training.optimizer.learn_rate: 2.0e-5
     cpu: {<<: *whole-encoder, initialize.components.admul.encoder: FacebookAI/roberta-base}
+    gains: [[AdMul, No basic senses], [No basic senses, No basic senses on MiniLM]]
     rows:
       AdMul: {published: *moh-x}
-      On a small encoder: {<<: *minilm, training.optimizer.learn_rate: 1.0e-4}
+      No basic senses: *no-senses
+      No basic senses on MiniLM: {<<: [*no-senses, *minilm], training.optimizer.learn_rate: 1.0e-4}
 
   trofi:
     title: TroFi, ten folds
     <<: *nine-to-one
     notes:
       cpu: >-
-        The paper's rule picks among ten epochs there, and two here. A batch has the paper's 32
-        metaphor targets, but four of SemCor's in place of 32.
+        The paper trains for ten epochs in batches of 32 metaphor targets and 32 of SemCor's. Here there
+        are three, with 16 and 2, and the gradient is clipped. The encoder is small because roberta-base
+        needs a far longer run in this form: in short ones, AdMul's metaphor loss stayed at chance.
+        Knowing only each verb's usual label scores about as much as this run.
     paths.train: corpus/trofi.spacy
     folds: {TroFi: 10}
     epochs: 10
     training.optimizer.learn_rate: 1.0e-5
     cpu:
       <<: *whole-encoder
-      initialize.components.admul.encoder: FacebookAI/roberta-base
-      epochs: 2
+      epochs: 3
       corpora.train.sources.metaphors.share: 8
-      training.batcher.size: 36
+      training.batcher.size: 18
       warmup: 0.1
-      training.optimizer.learn_rate: {<<: *decay, initial_rate: 4.0e-5}
+      training.optimizer.grad_clip: 1.0
+      training.optimizer.learn_rate: {<<: *decay, initial_rate: 1.0e-4}
     rows:
       AdMul: {published: *trofi}
-      On a small encoder: {<<: *minilm, training.optimizer.learn_rate: *decay}
 
   moh-x-adapted:
     title: MOH-X, ten folds, with LoRA or from shipped weights
@@ -341,8 +376,13 @@ tables:
     paths.train: corpus/trofi.spacy
     folds: {TroFi: 10}
     components.admul.model.loss.metaphor_class: 1.5
+    gains: [[AdMul, On MiniLM]]
     rows:
       AdMul: {<<: *lora, published: *trofi, epochs: 4}
+      On MiniLM:
+        <<: [*minilm, *lora]
+        epochs: 4
+        initialize.components.admul.lora: {rank: 16, alpha: 32, first_layer: 2}
       From fast:
         <<: *from-vua
         components.admul.weights: fast

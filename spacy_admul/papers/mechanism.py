@@ -18,7 +18,6 @@ from torch import Tensor
 from spacy_admul.doc.gold import Sentence
 from spacy_admul.errors import AdmulError
 from spacy_admul.files.staging import staged
-from spacy_admul.model.heads import LossWeights
 from spacy_admul.outputs import METAPHOR
 from spacy_admul.papers.grid import Cell
 from spacy_admul.papers.splits import read_set
@@ -43,10 +42,7 @@ class Mechanism:
     def start(self, nlp: Language) -> None:
         self._detector = detector_of(nlp)
         self._trainer = self._detector.start_training()
-        config = nlp.config.interpolate()
-        self._steps = config["training"]["max_steps"]
-        loss = config["components"]["admul"]["model"].get("loss", {})
-        self._global_weight = loss.get("global_discriminator", LossWeights.global_discriminator)
+        self._steps = nlp.config.interpolate()["training"]["max_steps"]
         self._watched = {round(moment * self._steps) for moment in _MOMENTS}
         if "probe" not in self._notes:
             self._notes = {"probe": {"before": self._probe()}, "gradients": {}}
@@ -81,8 +77,8 @@ class Mechanism:
             applied = self._at_encoder([terms["global"]])
             adversary = applied + self._at_encoder([terms["local"]])
             note["adversary"] = _size(adversary, main)
-            if self._global_weight:
-                note["global_loss"] = terms["global"].item() / self._global_weight
+            if weight := self._detector.loss_weights.global_discriminator:
+                note["global_loss"] = terms["global"].item() / weight
             if applied.any():
                 # What the encoder would get without the reversal layer between the two.
                 plain = self._at_encoder(before, _gradients([terms["global"]], after))

@@ -13,6 +13,7 @@ from thinc.api import Model, Optimizer
 
 from spacy_admul.doc.gold import gold_task
 from spacy_admul.errors import AdmulError
+from spacy_admul.model.heads import LossWeights
 from spacy_admul.pipeline.shim import AdmulShim
 from spacy_admul.runtime.predictor import Predictor
 from spacy_admul.runtime.trainer import Trainer
@@ -40,6 +41,10 @@ class LearningPipe(TrainablePipe):
     @weights.setter
     def weights(self, weights: Weights) -> None:
         self._shim.set_weights(weights)
+
+    @property
+    def loss_weights(self) -> LossWeights:
+        return self._shim.lessons.loss
 
     @property
     def device(self) -> torch.device:

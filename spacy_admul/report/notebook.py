@@ -1,5 +1,8 @@
 """A tagged Doc, drawn in a notebook. Styles are inline, since notebooks strip stylesheets."""
 
+# Or inspecting `show`'s signature would look for spaCy's classes, which aren't imported.
+from __future__ import annotations
+
 from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING
